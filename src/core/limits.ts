@@ -1,0 +1,29 @@
+/** Every limit on a call, each set above real use. A call past one is refused at once, except where noted. */
+export const LIMITS = {
+  /** Characters in a pattern. It has to fit a Windows command line beside the file names. */
+  patternLength: 8_192,
+  /** Groups or classes inside one another. Ripgrep's own limit is 250. */
+  patternDepth: 200,
+  /** Characters in `path`, or in one glob. */
+  pathLength: 4_096,
+  /** Globs in `include` and `exclude` together. */
+  globs: 200,
+  /** Those globs once their braces are expanded. */
+  expandedGlobs: 1_000,
+  /** Wildcard runs in one name of a glob. Globs become backtracking regexes, whose time grows with this power. */
+  globStars: 5,
+  /** Lines before or after a match. */
+  contextLines: 1_000,
+  /** Rows in a page. A larger `limit` is clamped. */
+  pageRows: 2_000,
+  offset: 100_000_000,
+  /** Characters kept of one line. */
+  lineLength: 100_000,
+  /** Bytes of one run of adjacent multiline matches. A file with a longer one is reported as unsearched. */
+  multilineBytes: 32 * 2 ** 20,
+  /** Bytes of text in an answer. */
+  textBytes: 1_000_000,
+  /** Ripgrep processes at one time. Further ones wait. */
+  processes: 8,
+  timeoutSeconds: 300,
+} as const;
