@@ -1,0 +1,60 @@
+import * as vscode from 'vscode';
+import { describeOptions, patternOf } from './calls';
+import type { History, HistoryEntry } from './history';
+import { oneLine, totals } from './wording';
+
+const SAVE_DELAY_MS = 1_000;
+
+/** Lists the history, and stores it a moment after each change. */
+export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view: vscode.TreeView<HistoryEntry>;
+  private saveTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly history: History,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.view = vscode.window.createTreeView('agentGrep.history', { treeDataProvider: this });
+  }
+
+  /** Call after changing the history. */
+  update(): void {
+    this.changed.fire(undefined);
+    this.saveTimer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+  }
+
+  getChildren(entry?: HistoryEntry): HistoryEntry[] {
+    return entry ? [] : [...this.history.entries];
+  }
+
+  getTreeItem(entry: HistoryEntry): vscode.TreeItem {
+    const { id, by, call, at, answer } = entry;
+    const pattern = oneLine(patternOf(call)).trim() || '(blank pattern)';
+    const who = by === 'agent' ? 'agent' : 'you';
+    const got = answer ? ['error' in answer ? answer.error.code : totals(answer.outcome.result)] : [];
+    const details = [who, ...got, ...describeOptions(call)].map(oneLine);
+    const item = new vscode.TreeItem(pattern);
+    item.id = String(id);
+    item.iconPath = new vscode.ThemeIcon(by === 'agent' ? 'robot' : 'account');
+    item.description = details.join(' · ');
+    item.tooltip = `${new Date(at).toString().slice(4, 24)}, ${who}\n${oneLine(JSON.stringify(call))}`;
+    item.contextValue = by;
+    item.accessibilityInformation = { label: `${pattern}, searched by ${details.join(', ')}` };
+    item.command = { command: 'agentGrep.openHistoryEntry', title: 'Open', arguments: [entry] };
+    return item;
+  }
+
+  dispose(): void {
+    this.save();
+    this.view.dispose();
+    this.changed.dispose();
+  }
+
+  private save(): void {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    this.history.save().catch((error) => this.log.warn(`The search history was not saved: ${error}`));
+  }
+}
