@@ -1,0 +1,31 @@
+// Runs before `npm start`, `npm test` and `npm run package`, so that each works in a fresh clone. It needs only Node.
+import fs from 'node:fs';
+import { fileURLToPath, URL } from 'node:url';
+import { npm } from './npm.mjs';
+
+const root = new URL('..', import.meta.url);
+
+function readJson(file) {
+  const url = new URL(file, root);
+  return fs.existsSync(url) ? JSON.parse(fs.readFileSync(url, 'utf8')) : undefined;
+}
+
+/** An optional package is needed only when it is this platform's build of a binary, such as ripgrep or esbuild. */
+function isNeeded({ optional, os, cpu, libc }) {
+  return !optional || (os?.includes(process.platform) && cpu?.includes(process.arch) && !libc);
+}
+
+const stale = Object.entries(readJson('package-lock.json').packages).some(
+  ([folder, locked]) => folder && isNeeded(locked) && readJson(`${folder}/package.json`)?.version !== locked.version,
+);
+
+if (stale) {
+  console.log('Installing dependencies.');
+  const flags = ['--no-save', '--include=dev', '--include=optional', '--no-audit', '--no-fund'];
+  try {
+    npm(['install', ...flags], { cwd: fileURLToPath(root), stdio: 'inherit' });
+  } catch (error) {
+    console.error(error.message);
+    process.exitCode = 1;
+  }
+}
