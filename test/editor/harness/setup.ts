@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { projectRoot, temporaryFolder } from '../../../scripts/project';
+import { installCodeServer } from './codeServer';
+import { installDesktop } from './desktopWindow';
+import { requireChromium } from './systemPackages';
+
+export type EditorKind = 'desktop' | 'code-server';
+
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+let installed: Promise<EditorKind> | undefined;
+
+/**
+ * Installs the editor that the tests run on, and says which that is. `AGENT_GREP_EDITOR` chooses outright. Otherwise it
+ * is desktop VS Code where there is a display and the download works, and code-server anywhere else.
+ */
+export function installEditor(): Promise<EditorKind> {
+  return (installed ??= chooseAndInstall());
+}
+
+async function chooseAndInstall(): Promise<EditorKind> {
+  const chosen = process.env.AGENT_GREP_EDITOR || (process.env.AGENT_GREP_CODE_SERVER ? 'code-server' : undefined);
+  if (chosen && chosen !== 'desktop' && chosen !== 'code-server') {
+    throw new Error(`AGENT_GREP_EDITOR is "${chosen}", and must be "desktop" or "code-server".`);
+  }
+  if (chosen ? chosen === 'desktop' : hasDisplay()) {
+    try {
+      await installDesktop();
+      return 'desktop';
+    } catch (error) {
+      if (chosen) throw error;
+      console.error(`Desktop VS Code could not be downloaded, so code-server stands in. ${String(error)}`);
+    }
+  }
+  requireChromium();
+  installCodeServer();
+  return 'code-server';
+}
+
+let vsix: string | undefined;
+
+/** The package to install: `AGENT_GREP_VSIX`, or the work tree as `npm run package` builds it, once per process. */
+export function packagedExtension(): string {
+  if (process.env.AGENT_GREP_VSIX) return path.resolve(process.env.AGENT_GREP_VSIX);
+  if (!vsix) {
+    const out = temporaryFolder('agent-grep-vsix');
+    const args = ['--import', 'tsx', 'scripts/package.ts', '--out', out];
+    execFileSync(process.execPath, args, { cwd: projectRoot, stdio: 'pipe' });
+    vsix = path.join(out, fs.readdirSync(out)[0]);
+  }
+  return vsix;
+}
