@@ -12,6 +12,13 @@ export function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 }
 
+/** The editor that the environment asks for, if it asks for one. */
+export function requestedEditor(): EditorKind | undefined {
+  const name = process.env.AGENT_GREP_EDITOR || (process.env.AGENT_GREP_CODE_SERVER ? 'code-server' : undefined);
+  if (name === undefined || name === 'desktop' || name === 'code-server') return name;
+  throw new Error(`AGENT_GREP_EDITOR is "${name}", and must be "desktop" or "code-server".`);
+}
+
 let installed: Promise<EditorKind> | undefined;
 
 /**
@@ -23,10 +30,7 @@ export function installEditor(): Promise<EditorKind> {
 }
 
 async function chooseAndInstall(): Promise<EditorKind> {
-  const chosen = process.env.AGENT_GREP_EDITOR || (process.env.AGENT_GREP_CODE_SERVER ? 'code-server' : undefined);
-  if (chosen && chosen !== 'desktop' && chosen !== 'code-server') {
-    throw new Error(`AGENT_GREP_EDITOR is "${chosen}", and must be "desktop" or "code-server".`);
-  }
+  const chosen = requestedEditor();
   if (chosen ? chosen === 'desktop' : hasDisplay()) {
     try {
       await installDesktop();
