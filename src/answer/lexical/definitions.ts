@@ -1,17 +1,43 @@
 import type { Language } from './languages';
+import { KEYWORD, type Rule, matchesAt } from './rule';
 
 export interface Definition {
   name: string;
   kind: string;
   /** Index of the name in the line. */
   start: number;
+  /**
+   * 3: a function, method, type, macro or module. 2: a top-level constant or variable, a field, an enum member.
+   * 1: a prototype or other declaration, a local variable, a heading.
+   */
   strength: 1 | 2 | 3;
 }
 
-const KEYWORD = /^\s*(?:(?:export|async) )*(function|func|def|class|type|interface) (\w+)/;
+const SPACE = 32;
+const TAB = 9;
+const SLASH = 47;
+const STAR = 42;
 
-export function definitionOn(_language: Language, line: string): Definition | undefined {
-  const match = KEYWORD.exec(line);
-  if (!match) return undefined;
-  return { name: match[2], kind: match[1], start: match[0].length - match[2].length, strength: 3 };
+/** What a line defines, judged with no neighbours. */
+export function definitionOn(language: Language, line: string): Definition | undefined {
+  let from = 0;
+  let first = 0;
+  while (from < line.length && ((first = line.charCodeAt(from)) === SPACE || first === TAB)) from++;
+  if (from === line.length || first === SLASH || (first === STAR && line[from + 1] === ' ')) return undefined;
+  if (language.gate && !matchesAt(language.gate, line, from)) return undefined;
+  return firstMatch(language.rules, line, from);
+}
+
+/** The definition by the first rule that matches at `from`, the line's first visible character. */
+export function firstMatch(rules: readonly Rule[], line: string, from: number): Definition | undefined {
+  for (const { pattern, kind, top, nested } of rules) {
+    const strength = from === 0 ? top : nested;
+    if (strength === 0) continue;
+    pattern.lastIndex = from;
+    const match = pattern.exec(line);
+    if (!match) continue;
+    const name = match[match.length - 1];
+    return { name, kind: kind === KEYWORD ? match[1] : kind, start: pattern.lastIndex - name.length, strength };
+  }
+  return undefined;
 }

@@ -1,0 +1,43 @@
+import {
+  ANGLES, ANNOTATION, CAPITALIZED, END, ID, KEYWORD, OPEN_PARENS, PARENS, type Rule, modifier, oneOf, re, rule,
+} from '../rule';
+
+const EXPORT = `${modifier('export default declare abstract async')}*`;
+const MODIFIER = modifier('public private protected static readonly override abstract declare accessor async get set');
+const MEMBER = `(?:${ANNOTATION})*${MODIFIER}*`;
+const STATEMENT = re`(?:${oneOf('if for while switch return await typeof function super with')}|catch\s)`;
+const METHOD = re`(?:\*\s?)?(?!${STATEMENT})«#?${ID}»\??(?:${ANGLES})?\s?`;
+const VARIABLE = re`${EXPORT}(?:const|let|var)\s+«»`;
+const TYPE_ANNOTATION = '(?::(?:[^=]|=>)*)?';
+const TYPED_PARAMETER = re`\(\s*(?:\.\.\.)?\w+\??:`;
+const ARROW = re`(?:${ANGLES}\s*)?${PARENS}\s*(?::(?:[^=]|=(?!>))*)?=>|${ID}\s*=>`;
+const FUNCTION_VALUE = re`\s*(?:async\b\s*)?(?:function\b|${ARROW}|<\s*(?:$|[A-Z]\w*(?:,| extends ))|`
+  + re`(?:${ANGLES})?(?=${TYPED_PARAMETER}|\(\{?\s*$)${OPEN_PARENS})`;
+const PRIMITIVE = oneOf('string number boolean void any unknown never object symbol bigint');
+const TYPE_TO_END = re`\s*(?:${PRIMITIVE}|${CAPITALIZED}(?![.(]))[^(]*$`;
+
+export const JAVASCRIPT_RULES: Rule[] = [
+  rule('prototype', 1, 1, re`${EXPORT}function\s+«»(?:${ANGLES})?${PARENS}\s*(?::[^{]*|;\s*)$`),
+  rule('function', 3, 3, re`(?:module\.exports\s*=\s*|return\s+|;?\(|!)?${EXPORT}function(?:\s*\*\s*|\s+)«»\s*[(<]`),
+  rule(KEYWORD, 3, 3, re`(?:module\.exports\s*=\s*|return\s+)?(?:${ANNOTATION})*${EXPORT}(?:const\s+)?`
+    + re`(class|interface|enum|namespace)\s+(?!extends\b)«»(?:\s*[{<]|\s+(?:extends|implements)\b|${END})`),
+  rule('type', 3, 3, re`${EXPORT}type\s+«»\s*[<=]`),
+  rule('class', 3, 2, re`${VARIABLE}\s*=\s*class\b`),
+  rule('function', 3, 2, re`${VARIABLE}\s*${TYPE_ANNOTATION}=${FUNCTION_VALUE}`),
+  rule('variable', 2, 1, re`${VARIABLE}(?!\s*=\s*(?:require|await import)\()(?:\s*[=:;,!]|${END})`),
+  rule('method', 3, 3, re`${MEMBER}${METHOD}${PARENS}\s*(?:\{|:.*[\w>\])}'"](?<!=>|extends)\s*\{)`),
+  rule('prototype', 1, 1, re`${MEMBER}${METHOD}${PARENS}:`),
+  rule('method', 0, 3, re`(?!abstract\b)${MODIFIER}+${METHOD}(?:${OPEN_PARENS}|<$)`),
+  rule('method', 0, 3, re`${METHOD}(?=${TYPED_PARAMETER})${OPEN_PARENS}`),
+  rule('function', 3, 2, re`${MEMBER}(?:${ID}\.){0,5}(?!exports\b)«#?${ID}»\s*=(?!\s*\(\s*$)${FUNCTION_VALUE}`),
+  rule('field', 0, 2, re`${MEMBER}«»(?:\?:|:(?:.*;${END}|\s*(?:${ARROW})${TYPE_TO_END}|(?!.*,$)${TYPE_TO_END}))`),
+  rule('function', 0, 2, re`«»:(?!\s*\(\s*$)${FUNCTION_VALUE}`),
+  rule('field', 0, 2, re`(?:${ANNOTATION})*(?:${MODIFIER}+|(?=#))«#?${ID}»(?:\s*[!:=;]|${END})`),
+  rule('variable', 2, 2, re`(?:module\.)?exports\.«»\s*=(?!=|\s*(?:void 0|exports\.|require\(|\w+;?$))`),
+  rule('member', 0, 2, re`«${CAPITALIZED}» = [^;]*,${END}`),
+];
+
+/** A callback that has a name, as in `on('x', function handle() {`. */
+export const JAVASCRIPT_BLOCKS: Rule[] = [
+  rule('function', 3, 3, re`[^{]{1,200}?(?<=\( ?|, )(?:async )?function «»\s*\(.*\}\)+;?\s*$`),
+];
