@@ -36,7 +36,8 @@ for (const pair of ['()', '[]', '{}']) {
   BRACKETS[pair.charCodeAt(0)] = 1;
   BRACKETS[pair.charCodeAt(1)] = -1;
 }
-const OPERATOR = /[.,:?|&=>+]/y;
+const OPERATOR = /[.,:?|&=>+]|extends\b/y;
+const BLANK_LINE_NEXT = /\r?\n\r?\n/y;
 const LABEL = /[\w ]+:\s|case\b/y;
 /** No prefix is longer, and the limit keeps the cost of a line in proportion to it. */
 const MAX_PREFIX = 400;
@@ -161,7 +162,8 @@ export class Outline {
     const { text, language } = this;
     const { first, own } = statement;
     if (code.depth !== first.depth) return code.depth > first.depth ? 'inside' : 'after';
-    const before = text[(this.previous ?? own).end - 1];
+    const previous = this.previous ?? own;
+    const before = text[previous.end - 1];
     if (before === '\\') return 'continues';
     if (language.layout !== 'braces') {
       if (language.closer && own !== first && matchesAt(language.closer, text, own.start)) return 'after';
@@ -174,9 +176,10 @@ export class Outline {
       return 'after';
     }
     if (code.indent > first.indent) return 'continues';
-    if (before === ',') return 'after';
+    if (before === ',' && own === first) return 'after';
     if (this.starts(language.continuation, code)) return 'continues';
-    return language.prefix && matchesAt(language.prefix, this.lineOf(own), 0) ? 'continues' : 'after';
+    const isPrefix = language.prefix !== undefined && matchesAt(language.prefix, this.lineOf(own), 0);
+    return isPrefix && !matchesAt(BLANK_LINE_NEXT, text, previous.end) ? 'continues' : 'after';
   }
 
   private starts(pattern: RegExp | undefined, code: CodeLine): boolean {

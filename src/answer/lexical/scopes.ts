@@ -13,8 +13,11 @@ const TYPES = new Set(
 const MAX_HEAD = 1500;
 /** Real code is never nested deeper, and the limit bounds the work for one line. */
 const MAX_NESTING = 100;
-/** A block with parameters. Directly inside a type, it is a member, whether or not a rule can name it. */
-const MEMBER_BLOCK = sticky(re`(?:[^=({]|(?<=operator\s?[^\w\s]{0,2})=)*(?:${PARENS}[^;{=(]*)+(?:\{|=>)`);
+/** A block with parameters, or a wall of annotations. Directly inside a type it is a member, named by a rule or not. */
+const MEMBER_BLOCK = sticky(
+  re`[@\[].{500}|(?![(<]|\w+\??:\s)(?:[^=({]|(?<=operator\s?[^\w\s]{0,2})=)*(?:${PARENS}[^;{=(]*)+(?:\{|=>)`,
+);
+const PARAMETER = sticky(re`\w+\??:`);
 
 /** The same text with comments and the contents of strings turned to spaces. */
 export function maskNonCode(language: Language, text: string): string {
@@ -95,11 +98,22 @@ class ScopeFinder {
       // Rules tell top-level lines from nested ones, and some count one level of indentation.
       const margin = statement.first.indent > 0 ? '\t' : '';
       const code = this.groupKeyword(statement) + this.codeOf(statement);
-      const definition = definitionOn(this.language, margin + code);
-      const block = CALLABLES.has(definition?.kind ?? '') ? undefined : firstMatch(this.language.blocks ?? [], code, 0);
-      this.heads.set(statement, (head = { code, definition: block ?? definition }));
+      const definition = this.mayDefine(statement, code) ? this.definitionIn(margin + code, margin.length) : undefined;
+      this.heads.set(statement, (head = { code, definition }));
     }
     return head;
+  }
+
+  /** The end of a block defines nothing, and nor does a parameter, though its type may look like a function. */
+  private mayDefine({ first, parent }: Statement, code: string): boolean {
+    if (isCloser(this.text, first)) return false;
+    return !(parent && this.text[parent.own.end - 1] === '(' && matchesAt(PARAMETER, code, 0));
+  }
+
+  private definitionIn(line: string, from: number): Definition | undefined {
+    const definition = definitionOn(this.language, line);
+    if (definition && CALLABLES.has(definition.kind)) return definition;
+    return firstMatch(this.language.blocks ?? [], line, from) ?? definition;
   }
 
   /** The statement as one line, less its middle if it is long. */
@@ -138,7 +152,7 @@ class ScopeFinder {
     const { layout, closer } = this.language;
     if (!last || endLine === Infinity) return false;
     if (layout === 'braces' && last !== first && isCloser(this.text, last)) {
-      return last.indent === first.indent || last.indent === own.indent;
+      return last.indent === first.indent || (own.indent > first.indent && last.indent >= own.indent);
     }
     if (!closer) return true;
     if (last === first) return /(?:\bend|\}),?\s*$|[\s)]=\s|\bdo:/.test(this.headOf(statement).code);

@@ -30,6 +30,8 @@ function typedMembers(marks: string, words: string): Rule[] {
     rule('constructor', 0, 3, re`${marks}(?!${UPPER_CASE})«~?${CAPITALIZED}»\s*${PARENS}\s*(?:[{:]|throws\b)`),
     rule('field', 2, 2, re`(?!(?:final|const)\s+(?!static\b))${some}${TYPE}«»(?:\s*[=;,{\[]|${END})`),
     rule('property', 0, 2, re`${marks}${TYPE}«»\s*\{\s*(?:get|set|init)\b`),
+    // A local variable is seldom declared without a value.
+    rule('field', 0, 2, re`${ONE_LEVEL}${any}${TYPE}«»;`),
     rule('variable', 2, 1, re`${any}${TYPE}«»\s*(?:=(?![=>])|;)`),
   ];
 }
@@ -45,7 +47,7 @@ export const CSHARP_RULES: Rule[] = [
   ...typedMembers(re`(?:${SQUARES}\s*)*`, `public private protected internal static readonly const abstract virtual
     override sealed async partial extern unsafe volatile required event ref file implicit explicit
     (?<=(?:public|private|protected|internal|static)\\s)new new(?=\\s(?:public|private|protected|internal|static))`),
-  rule('member', 0, 2, re`(?<=^(?:\t{1,2}| {4}| {8}))«${CAPITALIZED}»(?:\s*=\s*-?\d[^;,]*(?:,|$)|,)${END}`),
+  rule('member', 0, 2, re`(?<=^(?:\t{1,2}| {4}| {8}))«${CAPITALIZED}»(?:\s*=\s*-?\d[^;,]*(?:,|$)|,)?${END}`),
 ];
 
 export const DART_RULES: Rule[] = typedMembers(

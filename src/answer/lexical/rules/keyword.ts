@@ -31,7 +31,7 @@ export const GO_RULES: Rule[] = [
 ];
 
 const RUST = re`(?:#\[[^\]]*\]\s*)*(?:pub(?:\([^()]*\))?\s+)?`;
-const RUST_FUNCTION = re`${RUST}(?:${modifier('const async unsafe default extern')}|"[^"]*"\s+)*fn\s+(?:r#)?«»\s*`;
+const RUST_FUNCTION = re`${RUST}(?:${modifier('const async unsafe default extern')}|"[^"]*"\s+)*fn\s+(?:r#)?(?!\$)«»\s*`;
 const RUST_TYPE = re`(?:(?:[a-z_]+::)*${CAPITALIZED}(?:${ANGLES})?|${oneOf(re`[uif]\d+ [ui]size bool char`)})`;
 
 export const RUST_RULES: Rule[] = [
@@ -41,7 +41,7 @@ export const RUST_RULES: Rule[] = [
   rule('declaration', 1, 1, re`type\s+«»[^=]*;`),
   rule('type', 3, 2, re`${RUST}type\s+«»`),
   rule('macro', 3, 3, re`macro_rules!\s*«»`),
-  rule('declaration', 1, 1, re`${RUST}mod\s+«»\s*;`),
+  rule('namespace', 2, 2, re`${RUST}mod\s+«»\s*;`),
   rule('namespace', 3, 3, re`${RUST}mod\s+«»`),
   rule('constant', 2, 2, re`${RUST}(?:const|static)\s+(?:mut\s+|ref\s+)?«»\s*:`),
   rule('variable', 1, 1, re`let\s+(?:mut\s+)?«»\s*[:=;](?!:)`),
