@@ -1,7 +1,7 @@
 /** Languages whose members stand behind modifiers: Java, C#, Dart, Kotlin, Scala, Swift and PHP. */
 import {
-  ANGLES, ANNOTATION, CAPITALIZED, END, ID, KEYWORD, OPEN_PARENS, PARENS, type Rule, SQUARES, UPPER_CASE, modifier,
-  oneOf, re, rule, sticky,
+  ANGLES, ANNOTATION, CAPITALIZED, END, ID, KEYWORD, ONE_LEVEL, OPEN_PARENS, PARENS, type Rule, SQUARES, UPPER_CASE,
+  modifier, oneOf, re, rule, sticky,
 } from '../rule';
 
 const ANNOTATIONS = `(?:${ANNOTATION})*`;
