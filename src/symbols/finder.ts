@@ -1,67 +1,156 @@
-import { definitionOn } from '../answer/lexical/definitions';
-import { languageOf } from '../answer/lexical/languages';
-import { maskNonCode } from '../answer/lexical/scopes';
-import type { Scope } from '../core/result';
+import { Clock, type Time } from './clock';
+import { byPath, centralFirst, Collector } from './collector';
 import type { Corpus, CorpusFile } from './corpus';
-import { queryKind, type SymbolQuery } from './query';
+import { hashOf, NameSet, rankFiles, type GraphFile } from './graph';
+import { NameMatcher, type Matcher } from './matcher';
+import { listOf, matchRuns, outlineRuns, type Run, type SymbolHit, type SymbolList, type TaggedFile } from './order';
+import { queryKind, readQuery, type SymbolQuery } from './query';
+import { OpenFile, Tagger } from './tagger';
+import { PackedTags } from './tags';
+import { LooseWordMatcher, WordMatcher } from './wordMatcher';
+import { Words } from './words';
 
-export type { SymbolQuery };
+export type { SymbolHit, SymbolList, SymbolQuery };
 
-export interface SymbolHit<File> {
-  file: File;
-  line: number;
-  column: number;
-  endLine?: number;
-  name: string;
-  kind: string;
-  role: 'definition' | 'reference';
-  scope?: Scope;
-}
+/**
+ * Files that vote on the order of a name's rows. A scope of up to this many votes whole. In a larger one the voters
+ * are the files with rows, which are also the ones that know which definition is meant.
+ */
+const VOTERS = { files: 300, bytes: 8 * 2 ** 20 };
+/** Tagging stops this share of the time early, which leaves enough to put the rows in order. */
+const ORDERING_SHARE = 0.05;
 
-export interface SymbolList<File> {
-  total: number;
-  files: Map<File, number>;
-  unparsed: number;
-  slice(start: number, end: number, order?: File[]): SymbolHit<File>[];
-}
-
+/** Finds and orders the rows of `symbols` mode. One instance serves every search, and holds the caches. */
 export class SymbolFinder {
-  constructor(readonly wasmFolder: string) {}
+  private readonly tagger: Tagger;
 
-  async find<File extends CorpusFile>(
-    query: SymbolQuery,
-    corpus: Corpus<File>,
-    time: { deadline: number; signal: AbortSignal },
-  ): Promise<SymbolList<File>> {
-    const kind = queryKind(query);
-    let hits: SymbolHit<File>[] = [];
-    for (const file of await (kind === 'name' ? corpus.withPattern() : corpus.list())) {
-      time.signal.throwIfAborted();
-      const language = languageOf(file.path);
-      if (!language) continue;
-      maskNonCode(language, corpus.read(file) ?? '').split('\n').forEach((text, index) => {
-        const definition = definitionOn(language, text);
-        for (const { 0: name, index: column } of text.matchAll(/[\w$]+/g)) {
-          const hit = { file, line: index + 1, column, name };
-          if (definition?.start === column) hits.push({ ...hit, kind: definition.kind, role: 'definition' });
-          else if (kind === 'name') hits.push({ ...hit, kind: 'use', role: 'reference' });
-        }
-      });
+  constructor(wasmFolder: string) {
+    this.tagger = new Tagger(wasmFolder);
+  }
+
+  async find<File extends CorpusFile>(query: SymbolQuery, corpus: Corpus<File>, time: Time): Promise<SymbolList<File>> {
+    time.signal.throwIfAborted();
+    const now = performance.now();
+    const clock = new Clock({ ...time, deadline: now + (time.deadline - now) * (1 - ORDERING_SHARE) });
+    const search = new Search(corpus, this.tagger, clock);
+    if (queryKind(query) === 'outline') return search.outline();
+    const reading = readQuery(query);
+    const names = new NameMatcher(query, reading);
+    const words = new Words(reading.words ?? '');
+    if (words.count === 0) return search.matches(names);
+    const strict = await search.matches(new WordMatcher(words, names), words);
+    const isAnswered = strict.unparsed > 0 || strict.slice(0, FILE_ROWS_SEEN).some((hit) => hit.kind !== 'file');
+    return isAnswered ? strict : search.matches(new LooseWordMatcher(words), words);
+  }
+}
+
+/** Files named by the words do not end the look for symbols, unless there are this many. */
+const FILE_ROWS_SEEN = 100;
+
+interface Graded<File> extends TaggedFile<File> {
+  grades: (number | undefined)[];
+}
+
+class Search<File extends CorpusFile> {
+  private listed?: Promise<File[]>;
+
+  constructor(
+    private readonly corpus: Corpus<File>,
+    private readonly tagger: Tagger,
+    private readonly clock: Clock,
+  ) {}
+
+  async outline(): Promise<SymbolList<File>> {
+    const { tagger, clock } = this;
+    const files = centralFirst(await this.list());
+    const collector = new Collector(this.corpus, tagger, clock);
+    const nodes: (GraphFile & TaggedFile<File>)[] = [];
+    for await (const open of collector.open(files)) {
+      const uses = tagger.uses(open);
+      // Whoever asks about one file wants the functions inside its functions too.
+      const tagged = await collector.add(open, files.length === 1 ? 'definitions' : 'outline', uses.bytes);
+      if (!tagged) continue;
+      const defines = new NameSet(Int32Array.from(tagged.tags.unpack(), (tag) => hashOf(tag.name)));
+      nodes.push({ ...tagged, path: open.file.path, uses, defines });
     }
-    const words = query.pattern.toLowerCase().split(/ +/);
-    const matches = await corpus.matchNames(hits.map((hit) => hit.name));
-    hits = hits.filter((hit, at) =>
-      kind === 'words' ? words.every((word) => hit.name.toLowerCase().includes(word)) : matches[at],
-    );
-    hits.sort((a, b) => a.role.localeCompare(b.role));
-    const files = new Map<File, number>();
-    for (const { file } of hits) files.set(file, (files.get(file) ?? 0) + 1);
-    return {
-      total: hits.length,
-      files,
-      unparsed: 0,
-      slice: (start, end, order) =>
-        (order?.flatMap((file) => hits.filter((hit) => hit.file === file)) ?? hits).slice(start, end),
-    };
+    const ranks = await rankFiles(nodes, clock);
+    const total = nodes.reduce((sum, { tags }) => sum + tags.length, 0);
+    const runs: Run<File>[][] = [];
+    for (const [index, { file, tags }] of nodes.entries()) {
+      if (clock.due) await clock.rest();
+      if (tags.length > 0) runs.push(outlineRuns({ file, tags }, ranks[index], total));
+    }
+    return listOf(runs.flat(), collector.unparsed);
+  }
+
+  async matches(matcher: Matcher, words?: Words): Promise<SymbolList<File>> {
+    const { clock } = this;
+    const collector = new Collector(this.corpus, this.tagger, clock);
+    await collector.addMatches(matcher);
+    for (const { file, tags } of collector.tagged) {
+      if (clock.due) await clock.rest();
+      for (const tag of tags.unpack()) matcher.survey(tag, file.path);
+    }
+    const graded = new Map<string, Graded<File>>();
+    for (const { file, tags } of collector.tagged) {
+      if (clock.due) await clock.rest();
+      const grades = tags.unpack().map((tag) => matcher.grade(tag, file.path));
+      if (grades.some((grade) => grade !== undefined)) graded.set(file.location, { file, tags, grades });
+    }
+    if (words) await this.addNamedFiles(words, graded);
+
+    const found = [...graded.values()];
+    const total = found.reduce((sum, { grades }) => sum + grades.filter((grade) => grade !== undefined).length, 0);
+    const weights = await this.weights(found);
+    const runs: Run<File>[][] = [];
+    for (const { file, tags, grades } of found) {
+      if (clock.due) await clock.rest();
+      runs.push(matchRuns({ file, tags }, grades, weights.get(file.location) ?? 1, total));
+    }
+    return listOf(runs.flat(), collector.unparsed);
+  }
+
+  private list(): Promise<File[]> {
+    return (this.listed ??= this.corpus.list());
+  }
+
+  /** A row on the first line of each file whose name holds the words, unless a symbol in it is a row already. */
+  private async addNamedFiles(words: Words, graded: Map<string, Graded<File>>): Promise<void> {
+    const [rarest] = words.stems;
+    for (const file of await this.list()) {
+      if (this.clock.due) await this.clock.rest();
+      if (!file.path.toLowerCase().includes(rarest) || graded.has(file.location)) continue;
+      const [name, folder = ''] = file.path.split('/').reverse();
+      const own = words.countIn(name);
+      if (own === 0 || words.countIn(name, folder) < words.count || !this.corpus.read(file)) continue;
+      const tags = new PackedTags([{ line: 1, column: 0, name, kind: 'file', endLine: 1 }]);
+      graded.set(file.location, { file, tags, grades: [own === words.count ? 1 : 2] });
+    }
+  }
+
+  /** The rank of the files with rows, by location. */
+  private async weights(found: Graded<File>[]): Promise<Map<string, number>> {
+    if (found.length < 2) return new Map();
+    const { tagger, clock } = this;
+    const defines = ({ tags, grades }: Graded<File>): boolean =>
+      tags.unpack().some((tag, row) => tag.endLine && grades[row] !== undefined);
+    const definers = new Set(found.filter(defines).map(({ file }) => file));
+    const scope = found.length <= VOTERS.files && !clock.expired ? await this.list() : undefined;
+    const others = scope && scope.length <= VOTERS.files ? centralFirst(scope) : [];
+    const withRows = centralFirst(found.map(({ file }) => file)).sort((a, b) => +definers.has(b) - +definers.has(a));
+    const voters = new Map([...withRows.slice(0, VOTERS.files), ...others].map((file) => [file.location, file]));
+
+    const nodes: (GraphFile & CorpusFile)[] = [];
+    let bytes = 0;
+    for (const file of voters.values()) {
+      if (clock.due) await clock.rest();
+      if (clock.expired) break;
+      const open = OpenFile.of(file, this.corpus);
+      if (!open || bytes + open.size > VOTERS.bytes) continue;
+      bytes += open.size;
+      nodes.push({ path: file.path, location: file.location, uses: tagger.uses(open), defines: tagger.defines(open) });
+    }
+    const ranks = await rankFiles(nodes.sort(byPath), clock);
+    return new Map(nodes.map(({ location }, index) => [location, ranks[index].weight]));
   }
 }

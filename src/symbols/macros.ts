@@ -1,0 +1,112 @@
+/** Rewrites what a grammar cannot read into plain code. Names that stay keep their line and column. */
+import type { Grammar } from './grammars';
+
+/** A text beside its masked twin, so that patterns see only code and edits reach both. */
+class Draft {
+  constructor(
+    public text: string,
+    public code: string,
+  ) {}
+
+  /** `edit` gives a replacement of the same length, or nothing to leave the match alone. */
+  replace(pattern: RegExp, edit: (match: RegExpExecArray) => string | undefined): void {
+    let text = '';
+    let code = '';
+    let done = 0;
+    for (const match of this.code.matchAll(pattern)) {
+      const replacement = edit(match);
+      if (replacement === undefined) continue;
+      text += this.text.slice(done, match.index) + replacement;
+      code += this.code.slice(done, match.index) + replacement;
+      done = match.index + match[0].length;
+    }
+    this.text = text + this.text.slice(done);
+    this.code = code + this.code.slice(done);
+  }
+
+  erase(pattern: RegExp): void {
+    this.replace(pattern, ([found]) => blank(found));
+  }
+}
+
+function blank(text: string): string {
+  return text.includes('\n') ? text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length)) : ' '.repeat(text.length);
+}
+
+const DIRECTIVE = /^[ \t]*#(?:.*\\\r?\n)*.*/gm;
+const ARGUMENTS = String.raw`\((?:[^(){};]|\((?:[^(){};]|\([^(){};]*\))*\))*\)`;
+
+/** Annotations: `__init`, `__printf(1, 2)`, and a few that are spelt like ordinary names. */
+const ANNOTATIONS = new RegExp(
+  String.raw`\b(?:__(?:attribute(?:__)?|declspec|printf|scanf|aligned|section|acquires|releases|must_hold|alloc_size|` +
+    String.raw`cond_acquires|counted_by|malloc|free|cleanup)|alignas|(?:[A-Z]+_)*(?:GUARDED_BY|LOCKS_REQUIRED|` +
+    String.raw`LOCKS_EXCLUDED|LOCK_FUNCTION))\s*${ARGUMENTS}|` +
+    String.raw`\b(?:__(?:(?:mem|dev|net_)?(?:init|exit)(?:data|const|_memblock)?|user|iomem|percpu|rcu|force|bitwise|` +
+    String.raw`weak|cold|sched|ref|visible|packed|pure|noreturn|read_mostly|ro_after_init|(?:maybe_|always_)?(?:un)?used|` +
+    String.raw`must_check|always_inline|(?:__)?cacheline_\w+|randomize_layout|latent_entropy|kprobes)|` +
+    String.raw`asmlinkage|noinline(?:_for_stack)?|notrace|noinstr|nokprobe_inline|Q_OBJECT)\b`,
+  'g',
+);
+/** `class API Store`, `API int load(` and `int WINAPI load(`. */
+const EXPORTS = new RegExp(
+  [
+    String.raw`(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= (?!final\b)[A-Za-z_]\w*\s*(?:final\b|\{|:[^:]))`,
+    String.raw`(?<=^[ \t]*(?:(?:static|extern|inline) )?)[A-Z][A-Z\d_]+(?=\s+\w+[\s*&]+\w[\w\s*&:]{0,80}\()`,
+    String.raw`(?<=^\w[\w *]{0,60}[ *])[A-Z][A-Z\d_]*(?:API|CALL|CDECL|CALLBACK)(?=\s+\w+\s*\()`,
+    String.raw`^[A-Z_]*(?:BEGIN|END)[A-Z_]*[ \t\r]*$`,
+  ].join('|'),
+  'gm',
+);
+/** A macro called at the left margin, such as `SYSCALL_DEFINE1(close, …)` or `static DEFINE_MUTEX(lock);`. */
+const TOP_LEVEL_CALL = new RegExp(
+  String.raw`^((?:(?:static|const|extern) +)*)([A-Z][A-Z\d_]{2,})(${ARGUMENTS})(?=\s*([^]?))`,
+  'gm',
+);
+const DEFINES = /DEFINE|DECLARE|_HEAD$/;
+const NAMES_LAST = /^TEST|_TEST|PER_CPU/;
+const LOOP = /\b\w*(?:for_each|foreach|FOREACH|FOR_EACH)\w*(?=\s*\()/g;
+const CPP_WORDS = /\b(?:new|delete|class|private|public|protected|this|template|namespace|try|catch|operator|virtual|export|module|import|using|friend|concept|requires|final|override)\b/g;
+const CPP_SIGNS = /::|^\s*(?:template\s*<|namespace\b[\w\s]*\{|class\s+\w[^;=(]*\{|(?:public|private):)/m;
+
+/** Turns a call that defines a name into a declaration of it, and erases any other. */
+function declare([call, modifiers, macro, list, follower]: RegExpExecArray): string | undefined {
+  const isFunction = follower === '{';
+  if (!isFunction && follower !== '=' && !DEFINES.test(macro)) return blank(call);
+  const named = NAMES_LAST.test(macro) ? /(?<=[(, ])[A-Za-z_]\w*(?=\s*\)$)/ : /(?<=^\(\s*)[A-Za-z_]\w*(?=\s*[,)])/;
+  const name = named.exec(list);
+  if (!name) return isFunction || follower === '=' ? undefined : blank(call);
+  const head = `${modifiers}int${blank(macro.slice(3) + list.slice(0, name.index))}${name[0]}`;
+  const rest = blank(call.slice(head.length));
+  // With a single character left there is no room for `()`, and the parser is given `name;` or `name {`.
+  return head + (isFunction && rest.length > 1 ? `(${rest.slice(1, -1)})` : rest);
+}
+
+/** Drops the later branches of a conditional whose branches each open or close the same brace. */
+function eraseUnevenBranches(draft: Draft): void {
+  draft.replace(/^[ \t]*#[ \t]*el(?:se|if)\b.*\n(?:(?![ \t]*#[ \t]*(?:if|el|endif)).*\r?\n)*(?=[ \t]*#[ \t]*(?:el|endif))/gm, ([branch]) =>
+    branch.split(/[{(]/).length === branch.split(/[})]/).length ? undefined : blank(branch),
+  );
+}
+
+/** A macro that wraps items, such as `cfg_net! {`, reads as a nameless `extern` block. */
+const ITEM_MACRO =
+  /^[ \t]*[\w:]+! *\{[ \t]*(?=\r?\n\s*(?:#!?\[[^\]]*\]\s*)*(?:pub|fn|struct|enum|impl|use|mod|const|static|trait|type|unsafe|async)\b)/gm;
+
+export function rewriteMacros(macros: NonNullable<Grammar['macros']>, path: string, text: string, code: string): string {
+  const draft = new Draft(text, code);
+  if (macros === 'rust') {
+    draft.replace(ITEM_MACRO, ([found]) => (found.length < 7 ? undefined : 'extern{'.padEnd(found.length)));
+    return draft.text;
+  }
+  eraseUnevenBranches(draft);
+  draft.erase(DIRECTIVE);
+  if (macros === 'directives') return draft.text;
+  draft.erase(ANNOTATIONS);
+  draft.erase(EXPORTS);
+  draft.replace(TOP_LEVEL_CALL, declare);
+  draft.replace(LOOP, ([found]) => 'while'.padEnd(found.length));
+  if (/\.c$/i.test(path) || (/\.h$/i.test(path) && !CPP_SIGNS.test(draft.code))) {
+    draft.replace(CPP_WORDS, ([word]) => `_${word.slice(1)}`);
+  }
+  return draft.text;
+}

@@ -1,0 +1,111 @@
+import { languageOf } from '../answer/lexical/languages';
+import { FileCache } from './cache';
+import type { Clock } from './clock';
+import type { Corpus, CorpusFile } from './corpus';
+import { grammarOf } from './grammars';
+import { hashOf, NameSet, usedNames } from './graph';
+import { definitionAt, lexicalTags } from './lexicalTags';
+import { Parsers } from './parser';
+import { Source, type Focus } from './source';
+import { isDataMember, onePerLine, PackedTags, type Tag } from './tags';
+import { treeTags, type Wanted } from './treeTags';
+
+const TAG_CACHE_BYTES = 12 * 2 ** 20;
+const NAME_CACHE_BYTES = 8 * 2 ** 20;
+/** Past this size a file is generated, and splitting it into lines all at once would cost too much memory. */
+const MAX_PRUNED = 2_000_000;
+/** Minified code has no bodies on lines of their own to skip. */
+const MINIFIED = { size: 50_000, lineLength: 1_000 };
+/** Only so much of a file counts towards the ranking. */
+const RANKED_TEXT = 500_000;
+/** Code for which there is neither a grammar nor a rule. Every use of a name in it is a reference. */
+const OTHER_CODE =
+  /\.(?:m|mm|hs|ml|mli|fs|fsx|erl|hrl|clj[sc]?|lisp|el|scm|p[lm]|r|jl|nim|cr|d|v|sv|vhdl?|sol|groovy|gradle|ps1|vb|pas|f90|s|asm|pyx|tf|astro|erb|cshtml|razor|glsl|hlsl|wgsl)$/i;
+
+export function isCodeOrProse(path: string): boolean {
+  return !!grammarOf(path) || !!languageOf(path) || OTHER_CODE.test(path);
+}
+
+/** A file at one version, read only if the caches cannot answer. */
+export class OpenFile<File extends CorpusFile = CorpusFile> {
+  private read?: Source;
+
+  private constructor(
+    readonly file: File,
+    readonly size: number,
+    readonly version: string,
+    private readonly corpus: Corpus<File>,
+  ) {}
+
+  /** Undefined if the file is gone. The state is taken first, so that no text is cached as newer than it is. */
+  static of<File extends CorpusFile>(file: File, corpus: Corpus<File>): OpenFile<File> | undefined {
+    const state = corpus.state(file);
+    return state && new OpenFile(file, state.size, state.version, corpus);
+  }
+
+  get source(): Source {
+    return (this.read ??= new Source(this.file.path, this.corpus.read(this.file) ?? ''));
+  }
+}
+
+/** Works out tags and names for one file at a time, and remembers them. */
+export class Tagger {
+  private readonly parsers: Parsers;
+  private readonly tagCache = new FileCache<PackedTags>(TAG_CACHE_BYTES);
+  private readonly nameCache = new FileCache<NameSet>(NAME_CACHE_BYTES);
+
+  constructor(wasmFolder: string) {
+    this.parsers = new Parsers(wasmFolder);
+  }
+
+  /** Undefined if time ran out first. */
+  async tags(open: OpenFile, wanted: Wanted, clock: Clock): Promise<PackedTags | undefined> {
+    const key = `${open.file.location}\0${typeof wanted === 'string' ? `#${wanted}` : [...wanted.names].join(' ')}`;
+    const cached = this.tagCache.get(key, open.version);
+    if (cached || clock.expired) return cached;
+    const { source } = open;
+    const grammar = grammarOf(source.path);
+    const parsed = grammar && isParseable(source) ? await treeTags(source, grammar, wanted, this.parsers, clock) : undefined;
+    if (!parsed && clock.expired) return undefined;
+    const focus: Focus | undefined = typeof wanted === 'string' ? undefined : wanted;
+    const tags = parsed ?? (await lexicalTags(source, focus, clock));
+    const kept = focus ? tags : tags.filter((tag) => belongsInOutline(tag, wanted === 'definitions'));
+    return this.tagCache.set(key, open.version, new PackedTags(onePerLine(kept)));
+  }
+
+  uses(open: OpenFile): NameSet {
+    return this.names(open, 'uses', usedNames);
+  }
+
+  /** By the lexical rules, which are close enough for a ranking. */
+  defines(open: OpenFile): NameSet {
+    return this.names(open, 'defines', (source) => {
+      const hashes: number[] = [];
+      for (const [row, line] of source.codeLines.entries()) {
+        const found = DEEP_OR_BLANK.test(line) ? undefined : definitionAt(source, row);
+        if (found && found.strength > 1 && !isDataMember(found.kind)) hashes.push(hashOf(found.name));
+      }
+      return new NameSet(Int32Array.from(hashes));
+    });
+  }
+
+  private names(open: OpenFile, sort: string, find: (source: Source) => NameSet): NameSet {
+    const key = `${open.file.location}\0${sort}`;
+    const cached = this.nameCache.get(key, open.version);
+    if (cached) return cached;
+    const { path, text } = open.source;
+    const source = text.length > RANKED_TEXT ? new Source(path, text.slice(0, RANKED_TEXT)) : open.source;
+    return this.nameCache.set(key, open.version, find(source));
+  }
+}
+
+const DEEP_OR_BLANK = /^(?: {5}|\t\t|\s*[})]?;?\s*$)/;
+
+function isParseable(source: Source): boolean {
+  const { length } = source.text;
+  return length <= MAX_PRUNED && (length < MINIFIED.size || length / source.lines.length < MINIFIED.lineLength);
+}
+
+function belongsInOutline({ kind, local }: Tag, withLocals: boolean): boolean {
+  return !isDataMember(kind) && (!local || (withLocals && kind !== 'macro'));
+}

@@ -1,0 +1,85 @@
+import type { Scope } from '../core/result';
+
+/** One name on one line. */
+export interface Tag {
+  /** 1-based. */
+  line: number;
+  column: number;
+  name: string;
+  kind: string;
+  /** Only a definition has one. */
+  endLine?: number;
+  /** The type that a definition belongs to, or the name written in front of a reference. */
+  owner?: string;
+  /** A definition that nothing outside its function can refer to. */
+  local?: boolean;
+  scope?: Scope;
+}
+
+const TYPES = new Set('class struct union enum interface trait type protocol object record actor message'.split(' '));
+const CALLABLES = new Set(['function', 'method', 'constructor']);
+const MEMBERS = new Set(['field', 'member']);
+
+export const isType = (kind: string): boolean => TYPES.has(kind);
+export const isCallable = (kind: string): boolean => CALLABLES.has(kind);
+export const isDataMember = (kind: string): boolean => MEMBERS.has(kind);
+
+/** In the file's order, with one tag for each name on a line: its definition, or else its first use. */
+export function onePerLine(tags: Tag[]): Tag[] {
+  const chosen = new Map<string, Tag>();
+  for (const tag of tags) {
+    const key = `${tag.line} ${tag.name}`;
+    const other = chosen.get(key);
+    if (!other || (tag.endLine && !other.endLine)) chosen.set(key, tag);
+  }
+  return [...chosen.values()].sort((a, b) => a.line - b.line || a.column - b.column);
+}
+
+const STRIDE = 10;
+const OBJECT_BYTES = 200;
+
+/** A file's tags as one array and one string: a fifth of the size of the objects, and no hold on the file's text. */
+export class PackedTags {
+  readonly length: number;
+  private readonly cells: Int32Array;
+  private readonly strings: string;
+
+  constructor(tags: Tag[]) {
+    const ids = new Map([['', 0]]);
+    const id = (text: string | undefined): number =>
+      text === undefined ? -1 : (ids.get(text) ?? ids.set(text, ids.size).size - 1);
+    this.length = tags.length;
+    this.cells = new Int32Array(tags.length * STRIDE);
+    tags.forEach(({ line, column, name, kind, endLine = 0, owner, local, scope }, index) => {
+      const around = [id(scope?.name), scope?.start_line ?? 0, scope?.end_line ?? 0];
+      this.cells.set([line, column, id(name), id(kind), endLine, id(owner), local ? 1 : 0, ...around], index * STRIDE);
+    });
+    this.strings = [...ids.keys()].join('\n');
+  }
+
+  get bytes(): number {
+    return OBJECT_BYTES + this.cells.byteLength + this.strings.length;
+  }
+
+  unpack(): Tag[] {
+    const { cells } = this;
+    const strings = this.strings.split('\n');
+    const tags: Tag[] = [];
+    for (let at = 0; at < cells.length; at += STRIDE) {
+      tags.push({
+        line: cells[at],
+        column: cells[at + 1],
+        name: strings[cells[at + 2]],
+        kind: strings[cells[at + 3]],
+        endLine: cells[at + 4] || undefined,
+        owner: cells[at + 5] < 0 ? undefined : strings[cells[at + 5]],
+        local: cells[at + 6] === 1,
+        scope:
+          cells[at + 7] < 0
+            ? undefined
+            : { name: strings[cells[at + 7]], start_line: cells[at + 8], end_line: cells[at + 9] },
+      });
+    }
+    return tags;
+  }
+}

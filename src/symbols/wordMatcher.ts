@@ -1,0 +1,86 @@
+import type { Corpus, CorpusFile } from './corpus';
+import { moduleName } from './identifiers';
+import type { Matcher } from './matcher';
+import type { Tag } from './tags';
+import { partsOf, type Words } from './words';
+
+/** Further words narrow the files little, and the regex grows with the square of their number. */
+const NARROWING_WORDS = 4;
+
+/** Definitions whose own name holds every word. `other` adds the rows of a second reading, as for `class loader`. */
+export class WordMatcher implements Matcher {
+  readonly hint: RegExp;
+
+  constructor(
+    protected readonly words: Words,
+    private readonly other?: Matcher,
+  ) {
+    this.hint = new RegExp(words.stems.join('|'), 'giu');
+  }
+
+  async files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]> {
+    const found = await corpus.withRegex(this.pairs(this.words.stems.slice(0, 2)));
+    return this.other ? union(found, await this.other.files(corpus)) : found;
+  }
+
+  async accept(names: string[], corpus: Corpus): Promise<string[]> {
+    const others = (await this.other?.accept(names, corpus)) ?? [];
+    return [...others, ...names.filter((name) => this.words.countIn(name) === this.words.count)];
+  }
+
+  survey(tag: Tag, path: string): void {
+    this.other?.survey(tag, path);
+  }
+
+  grade(tag: Tag, path: string): number | undefined {
+    const other = this.other?.grade(tag, path);
+    if (!tag.endLine || this.words.countIn(tag.name) < this.words.count) return other;
+    return this.spare(tag.name, this.words.count);
+  }
+
+  /** 0, 1 or 2, by the parts of a name that no word accounts for. */
+  protected spare(name: string, matched: number): number {
+    return Math.min(2, Math.max(0, partsOf(name).length - matched));
+  }
+
+  /** A regex for a name that holds any two of these stems. */
+  protected pairs(stems: string[]): string {
+    if (stems.length < 2) return `(?i)${stems[0]}`;
+    return `(?i)${stems.map((stem) => `${stem}\\w*(?:${stems.filter((next) => next !== stem).join('|') || stem})`).join('|')}`;
+  }
+}
+
+/**
+ * For when no name holds every word: names that hold at least two and half of them, and names whose type or file
+ * supplies the rest, as `Config.parse` does for `parse config`.
+ */
+export class LooseWordMatcher extends WordMatcher {
+  override async files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]> {
+    const stems = this.words.stems.slice(0, NARROWING_WORDS);
+    const [paired, ...each] = await Promise.all(
+      [this.pairs(stems), ...stems.map((stem) => `(?i)${stem}`)].map((regex) => corpus.withRegex(regex)),
+    );
+    const holders = each.map((files) => new Set(files.map((file) => file.location)));
+    const holdsAll = ({ location, path }: File): boolean =>
+      holders.every((files, at) => files.has(location) || moduleName(path).toLowerCase().includes(stems[at]));
+    return union(paired, each.flat().filter(holdsAll));
+  }
+
+  override accept(names: string[]): Promise<string[]> {
+    return Promise.resolve(names.filter((name) => this.words.countIn(name) > 0));
+  }
+
+  override grade({ name, owner, endLine }: Tag, path: string): number | undefined {
+    if (!endLine) return undefined;
+    const { count } = this.words;
+    const own = this.words.countIn(name);
+    const all = this.words.countIn(name, owner ?? '', moduleName(path));
+    const addsWord = all > this.words.countIn(owner ?? '', moduleName(path));
+    if (own < Math.max(2, count / 2) && !(all === count && addsWord)) return undefined;
+    return (count - all) * 3 + this.spare(name, own);
+  }
+}
+
+function union<File extends CorpusFile>(first: File[], second: File[]): File[] {
+  return [...new Map([...first, ...second].map((file) => [file.location, file])).values()];
+}
