@@ -24,13 +24,18 @@ export function definitionOn(language: Language, line: string): Definition | und
   let first = 0;
   while (from < line.length && ((first = line.charCodeAt(from)) === SPACE || first === TAB)) from++;
   if (from === line.length || first === SLASH || (first === STAR && line[from + 1] === ' ')) return undefined;
-  if (language.gate && !matchesAt(language.gate, line, from)) return undefined;
   return firstMatch(language.rules, line, from);
 }
 
 /** The definition by the first rule that matches at `from`, the line's first visible character. */
 export function firstMatch(rules: readonly Rule[], line: string, from: number): Definition | undefined {
-  for (const { pattern, kind, top, nested } of rules) {
+  for (const rule of rules) {
+    if ('rules' in rule) {
+      const found = matchesAt(rule.pattern, line, from) && firstMatch(rule.rules, line, from);
+      if (found) return found;
+      continue;
+    }
+    const { pattern, kind, top, nested } = rule;
     const strength = from === 0 ? top : nested;
     if (strength === 0) continue;
     pattern.lastIndex = from;

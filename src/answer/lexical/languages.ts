@@ -1,7 +1,7 @@
 /** The table of lexical rules: one row for each language. */
 import { type Syntax, comment, heredoc, nesting, quoted, raw, syntaxOf, token } from './nonCode';
 import { type Rule, re, sticky } from './rule';
-import { C_BLOCKS, C_GATE, C_PREFIX, cRules } from './rules/c';
+import { C_BLOCKS, C_PREFIX, cRules } from './rules/c';
 import * as classBased from './rules/classBased';
 import { JAVASCRIPT_BLOCKS, JAVASCRIPT_RULES } from './rules/javascript';
 import * as keyword from './rules/keyword';
@@ -15,8 +15,6 @@ export interface Language {
   layout: 'braces' | 'indent' | 'closer' | 'sections' | 'none';
   /** The first rule that matches a line says what it defines. */
   rules: Rule[];
-  /** A quick test that every defining line passes. */
-  gate?: RegExp;
   /** Scopes that define no name, such as Rust's `impl`. They see a whole statement, not one line. */
   blocks?: Rule[];
   /** A line that belongs to the definition below it. */
@@ -58,7 +56,7 @@ const RUBY_SYNTAX = syntaxOf(
 );
 
 const C: Omit<Language, 'name' | 'files' | 'rules'> = {
-  syntax: C_SYNTAX, layout: 'braces', gate: C_GATE, blocks: C_BLOCKS, prefix: C_PREFIX, preprocessor: true,
+  syntax: C_SYNTAX, layout: 'braces', blocks: C_BLOCKS, prefix: C_PREFIX, preprocessor: true,
   continuation: sticky(re`[{:]|->|__(?:acquires|releases|must_hold)\(`),
 };
 const JAVASCRIPT: Omit<Language, 'name' | 'files'> = {

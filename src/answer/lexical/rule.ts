@@ -2,13 +2,21 @@
 
 export type Strength = 1 | 2 | 3;
 
-export interface Rule {
+export type Rule = Naming | Group;
+
+interface Naming {
   /** Sticky, and run from a line's first visible character. The match ends with the name, which is its last group. */
   pattern: RegExp;
   kind: string;
   /** The strength on an unindented line and on an indented one. At 0 the rule does not apply there. */
   top: Strength | 0;
   nested: Strength | 0;
+}
+
+/** Rules that are tried only on lines that pass one quick test. It changes speed, never a result. */
+interface Group {
+  pattern: RegExp;
+  rules: Rule[];
 }
 
 export const re = String.raw;
@@ -44,6 +52,10 @@ export const ID = re`(?!\d)\w+(?!\w)`;
 export function rule(kind: string, top: Strength | 0, nested: Strength | 0, shape: string, flags = ''): Rule {
   const [before, name, after] = shape.split(/[«»]/);
   return { pattern: sticky(`${before}(${name || ID})(?=${after})`, flags), kind, top, nested };
+}
+
+export function when(test: string, rules: Rule[]): Rule {
+  return { pattern: sticky(test), rules };
 }
 
 /** One of the space-separated words. */
