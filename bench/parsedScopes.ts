@@ -89,6 +89,7 @@ function field(node: Node, names: string): Node | undefined {
 function plainName(node: Node | null | undefined): string | undefined {
   if (!node || /^(?:subscript_expression|computed_property_name|string|\w+_pattern)$/.test(node.type)) return undefined;
   if (/^(?:reference|parenthesized)_declarator$/.test(node.type)) return plainName(node.lastNamedChild);
+  if (node.type === 'operator_cast') return `operator${node.childForFieldName('type')?.text}`;
   const inner = node.type === 'setter' ? undefined : field(node, 'declarator name property type trait');
   return inner ? plainName(inner) : node.text;
 }

@@ -24,7 +24,7 @@ export function definitionOn(language: Language, line: string): Definition | und
   let first = 0;
   while (from < line.length && ((first = line.charCodeAt(from)) === SPACE || first === TAB)) from++;
   if (from === line.length || first === SLASH || (first === STAR && line[from + 1] === ' ')) return undefined;
-  return firstMatch(language.rules, line, from);
+  return firstMatch(language.rules, line.endsWith('\r') ? line.slice(0, -1) : line, from);
 }
 
 /** The definition by the first rule that matches at `from`, the line's first visible character. */

@@ -25,8 +25,8 @@ export interface Language {
   closer?: RegExp;
   /** The start of a group whose members each read as if they had its keyword, such as Go's `type (`. */
   group?: RegExp;
-  /** Lines that start with `#` are directives. */
-  preprocessor?: true;
+  /** The start of a line that is for a preprocessor, and no part of any statement. */
+  directive?: RegExp;
 }
 
 const SLASHES = comment('//');
@@ -55,9 +55,10 @@ const RUBY_SYNTAX = syntaxOf(
   ...BRACKET_PAIRS.map(([open, close]) => nesting('string', re`%(?<![\w)\]]%)[qQwWiIrx]?[${open}]`, open, close)),
 );
 
+const DIRECTIVE = sticky('#');
 const C: Omit<Language, 'name' | 'files' | 'rules'> = {
-  syntax: C_SYNTAX, layout: 'braces', blocks: C_BLOCKS, prefix: C_PREFIX, preprocessor: true,
-  continuation: sticky(re`[{:]|->|__(?:acquires|releases|must_hold)\(`),
+  syntax: C_SYNTAX, layout: 'braces', blocks: C_BLOCKS, prefix: C_PREFIX, directive: DIRECTIVE,
+  continuation: sticky(re`[{:]|->|(?:noexcept|requires)\b|__(?:acquires|releases|must_hold)\(`),
 };
 const JAVASCRIPT: Omit<Language, 'name' | 'files'> = {
   syntax: JAVASCRIPT_SYNTAX, layout: 'braces', rules: JAVASCRIPT_RULES, blocks: JAVASCRIPT_BLOCKS,
@@ -92,13 +93,13 @@ export const LANGUAGES: readonly Language[] = [
     syntax: syntaxOf(SLASHES, BLOCK, TRIPLE, DOUBLE, CHARACTER),
   },
   {
-    name: 'csharp', files: '.cs .csx', layout: 'braces', rules: classBased.CSHARP_RULES, preprocessor: true,
+    name: 'csharp', files: '.cs .csx', layout: 'braces', rules: classBased.CSHARP_RULES, directive: DIRECTIVE,
     prefix: classBased.ATTRIBUTE_PREFIX, continuation: BRACE_OR_CLAUSE,
     syntax: syntaxOf(SLASHES, BLOCK, token(re`@\$?"[^"]*(?:""[^"]*)*"?`), raw('"{3,16}', reversed), DOUBLE, CHARACTER),
   },
   {
     name: 'kotlin', files: '.kt .kts', layout: 'braces', rules: classBased.KOTLIN_RULES, syntax: KOTLIN_SYNTAX,
-    prefix: classBased.ANNOTATION_PREFIX, continuation: BRACE_OR_CLAUSE,
+    prefix: classBased.ANNOTATION_PREFIX, continuation: classBased.KOTLIN_CONTINUATION,
   },
   {
     name: 'scala', files: '.scala .sc', layout: 'braces', rules: classBased.SCALA_RULES, syntax: KOTLIN_SYNTAX,
@@ -106,7 +107,8 @@ export const LANGUAGES: readonly Language[] = [
   },
   {
     name: 'swift', files: '.swift', layout: 'braces', rules: classBased.SWIFT_RULES, blocks: classBased.SWIFT_BLOCKS,
-    prefix: classBased.ANNOTATION_PREFIX, continuation: sticky(re`[{>]|->|where\b`), preprocessor: true,
+    prefix: classBased.ANNOTATION_PREFIX, continuation: sticky(re`[{>]|->|where\b`),
+    directive: sticky(re`#(?:if|else|elseif|endif)\b`),
     syntax: syntaxOf(SLASHES, NESTING_BLOCK, raw('#{1,8}"(?:"")?', reversed), TRIPLE, quoted('"', '"', 'line', '\\(')),
   },
   {

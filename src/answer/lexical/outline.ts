@@ -1,7 +1,7 @@
 /** Reads a text into a tree of statements, by brackets and indentation, and only as far as it is asked to. */
 import type { Language } from './languages';
 import { type NonCode, NonCodeScanner, blanked, lineEndAt } from './nonCode';
-import { matchesAt } from './rule';
+import { ANGLES, matchesAt, re, sticky } from './rule';
 
 export interface Statement {
   parent: Statement | undefined;
@@ -38,8 +38,9 @@ for (const pair of ['()', '[]', '{}']) {
 }
 const OPERATOR = /[.,:?|&=>+]|extends\b/y;
 const BLANK_LINE_NEXT = /\r?\n\r?\n/y;
-const LABEL = /[\w ]+:\s|case\b/y;
-/** No prefix is longer, and the limit keeps the cost of a line in proportion to it. */
+/** A label or a template header, which the lines indented under it do not continue. */
+const LABEL = sticky(re`(?:case\b[^]*|(?!class|struct)\w+(?: \w+)?\s?):$|template\s*${ANGLES}$`);
+/** No prefix or label is longer, and the limit keeps the cost of a line in proportion to it. */
 const MAX_PREFIX = 400;
 
 export class Outline {
@@ -96,7 +97,7 @@ export class Outline {
     }
     const { line, depth } = this;
     const isComment = this.span?.start === this.offset;
-    const isDirective = language.preprocessor === true && text[this.offset] === '#' && !isComment;
+    const isDirective = language.directive !== undefined && matchesAt(language.directive, text, this.offset);
     const code = this.scanLine(indent);
     if (isDirective) {
       for (let rest = code; rest && text[rest.end - 1] === '\\' && this.offset < text.length; ) rest = this.scanLine(0);
@@ -172,13 +173,11 @@ export class Outline {
     }
     if (before === ';' || isCloser(text, code) || isCloser(text, first)) return 'after';
     if (before === '}') return code.indent >= first.indent && this.starts(OPERATOR, code) ? 'continues' : 'after';
-    if (before === ':' && own === first && this.starts(LABEL, first) && !this.lineOf(first).includes('class ')) {
-      return 'after';
-    }
+    if ((before === ':' || before === '>') && matchesAt(LABEL, this.between(first, previous), 0)) return 'after';
     if (code.indent > first.indent) return 'continues';
     if (before === ',' && own === first) return 'after';
     if (this.starts(language.continuation, code)) return 'continues';
-    const isPrefix = language.prefix !== undefined && matchesAt(language.prefix, this.lineOf(own), 0);
+    const isPrefix = language.prefix !== undefined && matchesAt(language.prefix, this.between(own, own), 0);
     return isPrefix && !matchesAt(BLANK_LINE_NEXT, text, previous.end) ? 'continues' : 'after';
   }
 
@@ -186,8 +185,8 @@ export class Outline {
     return pattern !== undefined && matchesAt(pattern, this.text, code.start);
   }
 
-  private lineOf(code: CodeLine): string {
-    return this.text.slice(code.start, Math.min(code.end, code.start + MAX_PREFIX));
+  private between({ start }: CodeLine, { end }: CodeLine): string {
+    return this.text.slice(start, Math.min(end, start + MAX_PREFIX));
   }
 
   private close(statement: Statement, isBalanced: boolean): void {

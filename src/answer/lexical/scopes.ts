@@ -15,7 +15,7 @@ const MAX_HEAD = 1500;
 const MAX_NESTING = 100;
 /** A block with parameters, or a wall of annotations. Directly inside a type it is a member, named by a rule or not. */
 const MEMBER_BLOCK = sticky(
-  re`[@\[].{500}|(?![(<]|\w+\??:\s)(?:[^=({]|(?<=operator\s?[^\w\s]{0,2})=)*(?:${PARENS}[^;{=(]*)+(?:\{|=>)`,
+  re`[@\[].{500}|(?![(<]|#?\w+\??:\s)(?:[^=({]|(?<=operator\s?[^\w\s]{0,2})=)*(?:${PARENS}[^;{=(]*)+(?:\{|=>)`,
 );
 const PARAMETER = sticky(re`\w+\??:`);
 

@@ -4,18 +4,20 @@ import {
   when,
 } from '../rule';
 
-const STATEMENT = oneOf(`if else for while do switch case return goto break sizeof new delete throw catch using friend
-  namespace co_return co_await co_yield static_assert`);
+const STATEMENT = oneOf(`if else for while do switch case return goto break sizeof new delete throw catch using
+  namespace co_return co_await co_yield static_assert friend(?=[^({]*;)`);
 const ATTRIBUTE_NAME = re`(?:__\w+|alignas|decltype|${UPPER_CASE})`;
 const ATTRIBUTE = re`(?:${ATTRIBUTE_NAME}(?:${PARENS})?|\[\[[^\]]*\]\])`;
 const QUALIFIER = re`(?:${ID}(?:${ANGLES})?::){0,6}`;
 /** One word of a type, with whatever parts it from the next. */
-const TYPE_WORD = re`(?:\w+(?:[\s*&]+|::|\s?(?<!operator\s?)${ANGLES}(?:::|[\s*&]*)|`
+const TYPE_WORD = re`(?:(?!operator\b)\w+(?:[\s*&]+|::|\s?${ANGLES}(?:::|[\s*&]*)|`
   + re`(?=\()(?<=\b${ATTRIBUTE_NAME})${PARENS}[\s*&]+)(?![\s*&])|\[\[[^\]]*\]\]\s|(?<![\w>])::)`;
 const TEMPLATE = re`(?:template\s*${ANGLES}\s*|extern\s+"[^"]*"\s+)?`;
 /** Types, and then any qualifiers of the name. */
-const TYPES = re`${TEMPLATE}(?!${STATEMENT}|${QUALIFIER}~?\w+\s?[(=;])${TYPE_WORD}{1,14}`;
-const FUNCTION = re`(?!${STATEMENT}|__attribute|void\b|int\b)«operator\s*(?:\(\)|[^\w\s(]+)|~?${ID}»\s*(?!\(\s*\*)`;
+const TYPES = re`${TEMPLATE}(?!${STATEMENT}|${QUALIFIER}~?\w+\s?[(=;](?!\*))${TYPE_WORD}{1,14}`;
+const NO_FUNCTION = oneOf('void int __attribute__ __printf __scanf __acquires __releases __must_hold');
+const OPERATOR = re`operator(?:\s*(?:\(\)|[^\w\s(]+)|\s+\w+)`;
+const FUNCTION = re`(?!${STATEMENT}|${NO_FUNCTION})«${OPERATOR}|~?${ID}»\s*(?!\(\s*\*)`;
 const AFTER_PARAMETERS = re`${oneOf(re`const noexcept override final try throw requires __\w+ ${UPPER_CASE}`)}|->|&`;
 const BODY = re`${PARENS}(?:${END}|\s*(?:\{|:(?!:)|(?:${AFTER_PARAMETERS})[^;{]*(?:\{|$)))`;
 const WRAPPED_PARAMETERS = re`(?=\(\s*(?:$|[\w:]+(?:${ANGLES})?[\s*&]+\w))${OPEN_PARENS}`;
@@ -25,12 +27,12 @@ const PLAIN_VARIABLE = re`(?:const )?(?:struct \w+|unsigned \w+|int|char|bool|lo
 
 /** Most lines are calls, assignments, control flow and wrapped parameters, and this turns them away in one step. */
 const MAY_DEFINE = re`(?!(?:if|return|else|case|goto|for|while)\b)(?:`
-  + re`\w+(?:[\s*&]+[\w(~<"{:](?![\w\s*,]*(?:\)(?<!\(\*.*)|,$))|<|::)|^\w+\s*\(|[A-Z]\w*(?:\s*[(,=]|${END})|k[A-Z]|`
-  + re`#\s*d|\}\s*[\w*]|[~\[:]|__a)`;
+  + re`\w+(?:[\s*&]+[\w(~<"{:](?![\w\s*,]*(?:\)(?<!\(\*.*)|,$))|<|::)|^\w+\s*\(|_?[A-Z]\w*(?:\s*[(,=]|${END})|k[A-Z]|`
+  + re`#\s*d|\}\s*[\w*]|[~\[:]|__a|operator)`;
 
 /** A return type on a line of its own. */
 export const C_PREFIX = sticky(
-  re`(?!template\b|${STATEMENT})(?=[^a-z]*[a-z]|[A-Z]+\s*$)[\w:](?:[\w\s*&:<>,]|(?<=__|[A-Z])${PARENS})*`
+  re`(?!template\b|${STATEMENT})(?=[^a-z]*[a-z]|[A-Z]+\s*$)[\w:](?:[\w\s*&:<>,]|(?<=[a-z])\(\)(?=>)|(?<=__|[A-Z])${PARENS})*`
     + re`(?<=[\w*&>]|__\(\(.{1,80}\)\)|[A-Z]\(.{1,80}\))${END}`,
 );
 
@@ -64,10 +66,11 @@ function functionRules(isHeader: boolean): Rule {
       rule('prototype', 0, isHeader ? 2 : 0, re`${ONE_LEVEL}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
       // With no type before it, a name in capitals is a macro being used.
       rule('function', 3, 0, re`${TEMPLATE}(?!${UPPER_CASE}\s*\()${QUALIFIER}${FUNCTION}`
-        + re`(?:${BODY}${isHeader ? '' : `|${OPEN_PARENS}`})`),
-      rule('function', 0, 3, re`(?!${UPPER_CASE})${QUALIFIER}«~?${CAPITALIZED}»\s*(?=${PARENS}[^;{]*[{:])${BODY}`),
+        + re`(?=(?<=::\S{1,99}\s?)|\(\w+::|\((?:\s*(?:\)|void\b|$)|[^()]*[\w>][\s*&]+\w))(?:${BODY}${isHeader ? '' : `|${OPEN_PARENS}`})`),
+      rule('function', 0, 3, re`(?!${UPPER_CASE})${QUALIFIER}«~?_?${CAPITALIZED}|${OPERATOR}»\s*`
+        + re`(?=${PARENS}[^;{]*[{:])${BODY}`),
     ]),
-    rule('field', 2, 2, re`${TYPES}\(\*\s*«»\)\s*\(`),
+    rule('field', 2, 2, re`${TYPES}\(\*\s*«»\)\s*(?:${PARENS}\s*[;=]|${OPEN_PARENS})`),
     rule('prototype', 1, 1, re`${TYPES}(?!${ATTRIBUTE_NAME}\()${FUNCTION}\(`),
   ]);
 }
@@ -93,7 +96,7 @@ export function cRules(file: 'header' | 'source'): Rule[] {
       rule('field', 0, 2, re`(?=static\s+const|constexpr\b)${TYPES}«»\s*[;=\[{]`),
       ...(isHeader ? field : []),
       rule('variable', 0, 1, re`${TYPES}«»\s*(?:[;\[]|=(?!=)|,[^()]*;)`),
-      rule('member', 0, 2, re`${ONE_LEVEL}«${UPPER_CASE}|k${CAPITALIZED}»(?:\s*=(?!=)[^;]*$|\s*,${END})`),
+      rule('member', 0, 2, re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»(?:\s*=(?!=)[^;]*$|\s*,${END})`),
     ]),
   ];
 }

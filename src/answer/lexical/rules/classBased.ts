@@ -28,7 +28,7 @@ function typedMembers(marks: string, words: string): Rule[] {
     rule('method', 3, 3, re`${method}(?:${PARENS}(?:\s*(?:[{:]|=>|throws\b|where\b|async\b)|${END})|${OPEN_PARENS})`),
     rule('constructor', 3, 3, re`${some}«${CAPITALIZED}»\s*\(`),
     rule('constructor', 0, 3, re`${marks}(?!${UPPER_CASE})«~?${CAPITALIZED}»\s*${PARENS}\s*(?:[{:]|throws\b)`),
-    rule('field', 2, 2, re`(?!(?:final|const)\s+(?!static\b))${some}${TYPE}«»(?:\s*[=;,{\[]|${END})`),
+    rule('field', 2, 2, re`(?!(?:final|const)\s+(?!static\b))${some}${TYPE}(?!this\b)«»(?:\s*[=;,{\[]|${END})`),
     rule('property', 0, 2, re`${marks}${TYPE}«»\s*\{\s*(?:get|set|init)\b`),
     // A local variable is seldom declared without a value.
     rule('field', 0, 2, re`${ONE_LEVEL}${any}${TYPE}«»;`),
@@ -60,8 +60,16 @@ const KOTLIN = ANNOTATIONS + modifier(`public private protected internal open ab
   fun(?=\\sinterface)`) + '*';
 const RECEIVER = re`(?:${ANGLES}\s*)?(?:${ID}(?:${ANGLES})?\??\.){0,4}`;
 
+const KOTLIN_FUNCTION = re`${KOTLIN}fun\s+${RECEIVER}«${ID}|\x60[^\x60]+\x60»\s*`;
+
+/** A primary constructor may stand unindented under its class's name. */
+export const KOTLIN_CONTINUATION = sticky(
+  re`[{:>=]|where\b|(?=(?:@?\w+[\s\n]+){0,3}constructor\()(?<=\bclass [^\n({]{1,200}\n\s{0,20})`,
+);
+
 export const KOTLIN_RULES: Rule[] = [
-  rule('function', 3, 3, re`${KOTLIN}fun\s+${RECEIVER}«${ID}|\x60[^\x60]+\x60»\s*\(`),
+  rule('prototype', 1, 1, re`${KOTLIN_FUNCTION}${PARENS}[^{=]*$`),
+  rule('function', 3, 3, re`${KOTLIN_FUNCTION}\(`),
   rule(KEYWORD, 3, 3, re`${KOTLIN}(class|interface|object)\s+«»`),
   rule('type', 3, 3, re`${KOTLIN}typealias\s+«»`),
   rule('constructor', 0, 1, re`${KOTLIN}«constructor»\s*\(`),
@@ -85,6 +93,8 @@ const SWIFT = re`${ANNOTATIONS}(?:${oneOf(`public private fileprivate internal p
   class(?=\\s+(?:func|var|let|override|final)\\b)`)}(?:\(\w+\))?\s+)*`;
 
 export const SWIFT_RULES: Rule[] = [
+  // Either a protocol's requirement, or a signature that wraps after its parameters.
+  rule('prototype', 2, 2, re`${SWIFT}func\s+«»(?:${ANGLES})?${PARENS}[^{]*$`),
   rule('function', 3, 3, re`${SWIFT}func\s+«${ID}|[^\w\s(]+»\s*[(<]`),
   rule('constructor', 0, 3, re`${SWIFT}«init|deinit|subscript»[?!]?\s*[(<{]`),
   rule('variable', 2, 1, re`(?:let|var)\s+«»\s*=`),

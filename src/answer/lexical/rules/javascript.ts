@@ -5,7 +5,7 @@ import {
 const EXPORT = `${modifier('export default declare abstract async')}*`;
 const MODIFIER = modifier('public private protected static readonly override abstract declare accessor async get set');
 const MEMBER = `(?:${ANNOTATION})*${MODIFIER}*`;
-const STATEMENT = re`(?:${oneOf('if for while switch return await typeof function super with')}|catch\s)`;
+const STATEMENT = re`(?:${oneOf('if for while switch return await typeof function super with')}|(?:catch|async)\s)`;
 const METHOD = re`(?:\*\s?)?(?!${STATEMENT})«#?${ID}»\??(?:${ANGLES})?\s?`;
 const VARIABLE = re`${EXPORT}(?:const|let|var)\s+«»`;
 const TYPE_ANNOTATION = '(?::(?:[^=]|=>)*)?';
