@@ -51,7 +51,8 @@ export function definedNames(folder: string): DefinedName[] {
     for (const word of new Set(text.match(/\w+/g))) mentions.set(word, (mentions.get(word) ?? 0) + 1);
   }
   return [...tagsByName]
-    .filter(([name, tags]) => (mentions.get(name) ?? 0) >= MIN_MENTIONS && tags.every((tag) => tag.path === tags[0].path))
+    .filter(([name]) => (mentions.get(name) ?? 0) >= MIN_MENTIONS)
+    .filter(([, tags]) => tags.every((tag) => tag.path === tags[0].path))
     .map(([name, tags]) => ({ name, path: tags[0].path, line: tags[0].line, isValue: tags.every(isValue) }))
     .sort((a, b) => (digest(a.name) < digest(b.name) ? -1 : 1));
 }

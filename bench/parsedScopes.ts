@@ -59,7 +59,8 @@ export async function parseScopes(file: string, text: string): Promise<ParsedFil
   }
   const tree = parser.parse(text);
   if (!tree) return undefined;
-  const scopes = tree.rootNode.descendantsOfType(grammar.nodes).flatMap((node) => (node?.isNamed && scopeOf(node)) || []);
+  const nodes = tree.rootNode.descendantsOfType(grammar.nodes);
+  const scopes = nodes.flatMap((node) => (node?.isNamed && scopeOf(node)) || []);
   const { hasError } = tree.rootNode;
   tree.delete();
   return { language: grammar.language, hasError, scopes };
@@ -68,7 +69,8 @@ export async function parseScopes(file: string, text: string): Promise<ParsedFil
 function scopeOf(node: Node): Scope | undefined {
   if (NEEDS_BODY.test(node.type) && !node.childForFieldName('body')) return undefined;
   // A function that is a value takes the name, and the range, of what it is bound to.
-  const binding = EXPRESSIONS.has(node.type) && node.parent && BINDINGS.test(node.parent.type) ? node.parent : undefined;
+  const { parent } = node;
+  const binding = EXPRESSIONS.has(node.type) && parent && BINDINGS.test(parent.type) ? parent : undefined;
   const bound = binding && plainName(binding.childrenForFieldName('name')[0] ?? field(binding, 'key left property'));
   const isBound = binding && bound && bound !== 'exports';
   const name = isBound ? bound : plainName(field(node, 'name declarator operator type'));

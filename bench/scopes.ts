@@ -91,7 +91,9 @@ function costs(samples: Sample[]): Record<string, number> {
   const files = samples.map((sample) => ({ ...sample, lines: sample.text.split('\n') }));
   const total = (size: (file: (typeof files)[0]) => number): number => files.reduce((sum, file) => sum + size(file), 0);
   const scopes = time(() => files.forEach(({ language, text, lines }) => scopesAt(language, text, [lines.length - 2])));
-  const definitions = time(() => files.forEach((file) => file.lines.forEach((line) => definitionOn(file.language, line))));
+  const definitions = time(() => {
+    for (const { language, lines } of files) for (const line of lines) definitionOn(language, line);
+  });
   return {
     'scope, ms/50 KB': Number(((scopes * 50_000) / total((file) => file.text.length)).toFixed(2)),
     'definition, ns/line': Math.round((definitions * 1e6) / total((file) => file.lines.length)),

@@ -6,9 +6,10 @@ import { Outline, type Statement, isCloser } from './outline';
 import { PARENS, matchesAt, re, sticky } from './rule';
 
 const CALLABLES = new Set(['function', 'method', 'constructor']);
-const TYPES = new Set(
-  'class struct union enum interface trait protocol record object actor mixin module type impl message service'.split(' '),
-);
+const TYPES = new Set([
+  'class', 'struct', 'union', 'enum', 'interface', 'trait', 'protocol', 'record', 'object', 'actor', 'mixin', 'module',
+  'type', 'impl', 'message', 'service',
+]);
 /** A statement is judged by this many characters from its start, and by its last line. */
 const MAX_HEAD = 1500;
 /** Real code is never nested deeper, and the limit bounds the work for one line. */

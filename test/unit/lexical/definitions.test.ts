@@ -113,6 +113,8 @@ const LINES: Record<string, string> = {
 1 noinline int «copy_all»(struct file *from,
 1   virtual void «Close»() = 0;
 0 	       struct file *to, int flags);
+2   «kLastKind»  // no comma
+0   This code is under a BSD licence
 0   friend class Table;`,
   cc: String.raw`
 3 std::vector<std::pair<int, int>> Table::«Ranges»(int level) const {
@@ -212,7 +214,8 @@ describe('definitionOn', () => {
           const line = row.slice(2).replace(/[«»]/g, '');
           const found = definitionOn(language, line + lineEnd);
           if (!found) return `0 ${line}`;
-          return `${found.strength} ${line.slice(0, found.start)}«${found.name}»${line.slice(found.start + found.name.length)}`;
+          const { strength, start, name } = found;
+          return `${strength} ${line.slice(0, start)}«${name}»${line.slice(start + name.length)}`;
         });
         assert.deepEqual(read, rows);
       }

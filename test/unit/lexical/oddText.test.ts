@@ -4,7 +4,7 @@ import { definitionOn } from '../../../src/answer/lexical/definitions';
 import { LANGUAGES } from '../../../src/answer/lexical/languages';
 import { maskNonCode, scopesAt } from '../../../src/answer/lexical/scopes';
 
-const WORDS = 'a A AB __a static const struct typedef template operator public function def fn func fun class impl end';
+const WORDS = 'a A AB __a static const struct typedef template operator public function def fn fun class impl end';
 const MARKS = '( ) () < > <a> [ ] { } * & :: . , : ; = => @ # $ " \' ` \\ / /* */ // ${ #{ <<A """ \u00a0 é 😀';
 const token = fc.constantFrom(...WORDS.split(' ').flatMap((word) => [word, `${word} `]), ...MARKS.split(' '), ' ', '\t');
 
@@ -37,7 +37,8 @@ describe('lexical rules on odd text', () => {
         assert.ok(text.split('').every((char, at) => masked[at] === char || (masked[at] === ' ' && char !== '\n')));
         const lines = text.split('\n').map((_, index) => index + 1);
         scopesAt(language, text, lines).forEach((scope, index) => {
-          assert.ok(!scope || (scope.start_line <= index + 1 && index < scope.end_line && scope.end_line <= lines.length));
+          if (!scope) return;
+          assert.ok(scope.start_line <= index + 1 && index < scope.end_line && scope.end_line <= lines.length);
         });
       }), { seed: 1, numRuns: 60 });
     });

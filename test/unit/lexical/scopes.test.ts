@@ -256,6 +256,7 @@ describe('maskNonCode', () => {
   });
 
   it('keeps the rest of the line that opens a heredoc', () => {
-    assert.equal(maskNonCode(languageOf('a.sh')!, 'cat <<A <<B x # c\n1\nA\n2\nB\ny'), 'cat <<A <<B x    \n \n \n \n \ny');
+    const masked = maskNonCode(languageOf('a.sh')!, 'cat <<A <<B x # c\n1\nA\n2\nB\ny');
+    assert.equal(masked, 'cat <<A <<B x    \n \n \n \n \ny');
   });
 });

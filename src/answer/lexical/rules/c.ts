@@ -27,8 +27,8 @@ const PLAIN_VARIABLE = re`(?:const )?(?:struct \w+|unsigned \w+|int|char|bool|lo
 
 /** Most lines are calls, assignments, control flow and wrapped parameters, and this turns them away in one step. */
 const MAY_DEFINE = re`(?!(?:if|return|else|case|goto|for|while)\b)(?:`
-  + re`\w+(?:[\s*&]+[\w(~<"{:](?![\w\s*,]*(?:\)(?<!\(\*.*)|,$))|<|::)|^\w+\s*\(|_?[A-Z]\w*(?:\s*[(,=]|${END})|k[A-Z]|`
-  + re`#\s*d|\}\s*[\w*]|[~\[:]|__a|operator)`;
+  + re`\w+(?:[\s*&]+[\w(~<"{:](?![\w\s*,]*(?:\)(?<!\(\*.*)|,$))|<|::)|^\w+\s*\(|`
+  + re`_?[A-Z]\w*(?:\s*[(,=]|${END})|k[A-Z]|#\s*d|\}\s*[\w*]|[~\[:]|__a|operator)`;
 
 /** A return type on a line of its own. */
 export const C_PREFIX = sticky(
@@ -66,7 +66,8 @@ function functionRules(isHeader: boolean): Rule {
       rule('prototype', 0, isHeader ? 2 : 0, re`${ONE_LEVEL}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
       // With no type before it, a name in capitals is a macro being used.
       rule('function', 3, 0, re`${TEMPLATE}(?!${UPPER_CASE}\s*\()${QUALIFIER}${FUNCTION}`
-        + re`(?=(?<=::\S{1,99}\s?)|\(\w+::|\((?:\s*(?:\)|void\b|$)|[^()]*[\w>][\s*&]+\w))(?:${BODY}${isHeader ? '' : `|${OPEN_PARENS}`})`),
+        + re`(?=(?<=::\S{1,99}\s?)|\(\w+::|\((?:\s*(?:\)|void\b|$)|[^()]*[\w>][\s*&]+\w))`
+        + re`(?:${BODY}${isHeader ? '' : `|${OPEN_PARENS}`})`),
       rule('function', 0, 3, re`(?!${UPPER_CASE})${QUALIFIER}«~?_?${CAPITALIZED}|${OPERATOR}»\s*`
         + re`(?=${PARENS}[^;{]*[{:])${BODY}`),
     ]),
@@ -82,7 +83,7 @@ function functionRules(isHeader: boolean): Rule {
 export function cRules(file: 'header' | 'source'): Rule[] {
   const isHeader = file === 'header';
   const field: Rule[] = [
-    rule('field', 0, 2, re`${TYPES}«»\s*(?:;|\[[^=]*;|:\s*\d|,[^()]*;|(?<=_\s|^ {2}\S.{0,99})=|${UPPER_CASE})`),
+    rule('field', 0, 2, re`${TYPES}«»\s*(?:;|\[[^=]*;|:\s*\d|,[^()]*;|(?<=_\s|^ {2}\S.{0,99})=|${UPPER_CASE}\()`),
   ];
   return [
     when(MAY_DEFINE, [
@@ -96,7 +97,7 @@ export function cRules(file: 'header' | 'source'): Rule[] {
       rule('field', 0, 2, re`(?=static\s+const|constexpr\b)${TYPES}«»\s*[;=\[{]`),
       ...(isHeader ? field : []),
       rule('variable', 0, 1, re`${TYPES}«»\s*(?:[;\[]|=(?!=)|,[^()]*;)`),
-      rule('member', 0, 2, re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»(?:\s*=(?!=)[^;]*$|\s*,${END})`),
+      rule('member', 0, 2, re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»(?:\s*=(?!=)[^;]*$|(?:\s*,|(?<=\sk\w+))${END})`),
     ]),
   ];
 }

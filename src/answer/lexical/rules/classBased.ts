@@ -78,8 +78,8 @@ export const KOTLIN_RULES: Rule[] = [
   rule('member', 0, 2, re`(?<=^(?: {2}| {4}))«${UPPER_CASE}»(?:${PARENS})?[,;]${END}`),
 ];
 
-const SCALA = re`${ANNOTATIONS}(?:${oneOf('private protected override final sealed abstract implicit lazy case inline')}`
-  + re`(?:\[\w+\])?\s+)*`;
+const SCALA_MODIFIER = oneOf('private protected override final sealed abstract implicit lazy case inline');
+const SCALA = re`${ANNOTATIONS}(?:${SCALA_MODIFIER}(?:\[\w+\])?\s+)*`;
 
 export const SCALA_RULES: Rule[] = [
   rule('function', 3, 3, re`${SCALA}def\s+«»`),

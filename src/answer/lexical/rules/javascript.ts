@@ -29,7 +29,8 @@ export const JAVASCRIPT_RULES: Rule[] = [
   rule('prototype', 1, 1, re`${MEMBER}${METHOD}${PARENS}:`),
   rule('method', 0, 3, re`(?!abstract\b)${MODIFIER}+${METHOD}(?:${OPEN_PARENS}|<$)`),
   rule('method', 0, 3, re`${METHOD}(?=${TYPED_PARAMETER})${OPEN_PARENS}`),
-  rule('function', 3, 2, re`${MEMBER}(?:${ID}\.){0,5}(?!exports\b)«#?${ID}»(?:: \w+(?:${ANGLES})?)?\s*=(?!\s*\(\s*$)${FUNCTION_VALUE}`),
+  rule('function', 3, 2, re`${MEMBER}(?:${ID}\.){0,5}(?!exports\b)«#?${ID}»(?:: \w+(?:${ANGLES})?)?\s*=`
+    + re`(?!\s*\(\s*$)${FUNCTION_VALUE}`),
   rule('field', 0, 2, re`${MEMBER}«»(?:\?:|:(?:.*;${END}|\s*(?:${ARROW})${TYPE_TO_END}|(?!.*,$)${TYPE_TO_END}))`),
   rule('function', 0, 2, re`«»:(?!\s*\(\s*$)${FUNCTION_VALUE}`),
   rule('field', 0, 2, re`(?:${ANNOTATION})*(?:${MODIFIER}+|(?=#))«#?${ID}»(?:\s*[!:=;]|${END})`),
@@ -37,8 +38,11 @@ export const JAVASCRIPT_RULES: Rule[] = [
   rule('member', 0, 2, re`«${CAPITALIZED}» = [^;]*,${END}`),
 ];
 
+/** Text before any brace or wrapped argument. */
+const FIRST_LINE = re`(?:[^{(]|\((?! )){1,200}?`;
+
 /** A callback that has a name, as in `on('x', function handle() {`. */
 export const JAVASCRIPT_BLOCKS: Rule[] = [
-  rule('function', 3, 3, re`(?:[^{(]|\((?! )){1,200}?(?<=\(|, |= )(?:async )?function «»\s*${PARENS}\s*\{(?!.*\}\)\s*\.)`),
-  rule('unsure', 3, 3, re`(?:[^{(]|\((?! )){1,200}?\b«function»(?: \w|(?<=[^s] = function))`),
+  rule('function', 3, 3, re`${FIRST_LINE}(?<=\(|, |= )(?:async )?function «»\s*${PARENS}\s*\{(?!.*\}\)\s*\.)`),
+  rule('unsure', 3, 3, re`${FIRST_LINE}\b«function»(?: \w|(?<=[^s] = function))`),
 ];

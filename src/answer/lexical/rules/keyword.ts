@@ -31,7 +31,8 @@ export const GO_RULES: Rule[] = [
 ];
 
 const RUST = re`(?:#\[[^\]]*\]\s*)*(?:pub(?:\([^()]*\))?\s+)?`;
-const RUST_FUNCTION = re`${RUST}(?:${modifier('const async unsafe default extern')}|"[^"]*"\s+)*fn\s+(?:r#)?(?!\$)«»\s*`;
+const RUST_QUALIFIER = re`(?:${modifier('const async unsafe default extern')}|"[^"]*"\s+)`;
+const RUST_FUNCTION = re`${RUST}${RUST_QUALIFIER}*fn\s+(?:r#)?(?!\$)«»\s*`;
 const RUST_TYPE = re`(?:(?:[a-z_]+::)*${CAPITALIZED}(?:${ANGLES})?|${oneOf(re`[uif]\d+ [ui]size bool char`)})`;
 
 export const RUST_RULES: Rule[] = [
@@ -103,7 +104,8 @@ export const SQL_RULES: Rule[] = [
 export const PROTOBUF_RULES: Rule[] = [
   rule(KEYWORD, 3, 3, re`(message|enum|service)\s+«»(?:\s*\{|${END})`),
   rule('rpc', 3, 3, re`rpc\s+«»\s*\(`),
-  rule('field', 0, 2, re`(?!option\b)${modifier('optional required repeated')}?(?:[\w.]+(?:${ANGLES})?\s+)?«»\s*=\s*\d`),
+  rule('field', 0, 2, re`(?!option\b)${modifier('optional required repeated')}?`
+    + re`(?:[\w.]+(?:${ANGLES})?\s+)?«»\s*=\s*\d`),
 ];
 
 export const MARKDOWN_RULES: Rule[] = [
