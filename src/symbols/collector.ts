@@ -71,7 +71,8 @@ export class Collector<File extends CorpusFile> {
 
   /** Tags the names that `matcher` accepts. */
   async addMatches(matcher: Matcher): Promise<void> {
-    const files = await this.definersFirst(centralFirst(await matcher.files(this.corpus)), matcher.hint);
+    const { hint, definitionsOnly } = matcher;
+    const files = await this.definersFirst(centralFirst(await matcher.files(this.corpus)), hint);
     const verdicts = new Map<string, boolean>();
     const batch: { open: OpenFile<File>; names: Set<string> }[] = [];
     let bytes = 0;
@@ -83,13 +84,13 @@ export class Collector<File extends CorpusFile> {
       for (let next; (next = batch.shift()); ) {
         if (this.clock.due) await this.clock.rest();
         const names = new Set([...next.names].filter((name) => verdicts.get(name)));
-        if (names.size > 0) await this.add(next.open, { names, hint: matcher.hint });
+        if (names.size > 0) await this.add(next.open, { names, hint, definitionsOnly });
       }
     };
     for await (const open of this.open(files)) {
       const { spelling, text } = open.source;
       const names = new Set<string>();
-      spelling.each(text, matcher.hint, (name) => names.add(name));
+      spelling.each(text, hint, (name) => names.add(name));
       batch.push({ open, names });
       if ((bytes += open.size) < BATCH_BYTES) continue;
       await flush();

@@ -5,7 +5,6 @@
  * capture one name, the earlier wins. These captures are not kinds:
  * - `@owner` names the type that a definition belongs to, where nesting does not say so.
  * - `@block` lends its `@name` to what it holds without defining it, as Rust's `impl` does.
- * - `@namespace` is a scope and no more: it is opened in too many files to count as a definition.
  * - `@local` is a nameless stretch of code whose variables are not symbols.
  * - `@import` makes every name inside it a reference.
  */
@@ -129,7 +128,8 @@ const JAVA = `
 (enum_constant name: (_) @name) @member
 (constant_declaration (variable_declarator name: (_) @name) @constant)
 (field_declaration (variable_declarator name: (_) @name) @field)
-(record_declaration (formal_parameters (formal_parameter name: (_) @name) @field))`;
+(record_declaration (formal_parameters (formal_parameter name: (_) @name) @field))
+(object_creation_expression (class_body) @local)`;
 
 const CSHARP = `
 (using_directive) @import
@@ -162,7 +162,6 @@ const C = `
 (type_definition declarator: (_) @name) @type
 (alias_declaration name: (_) @name) @type
 (concept_definition name: (_) @name) @type
-(namespace_definition name: (_) @name) @namespace
 (field_declaration declarator: (_) @name) @field
 (declaration (storage_class_specifier "extern") declarator: (_) @name) @declaration
 (declaration declarator: (_) @name) @variable
@@ -171,7 +170,8 @@ const C = `
 const RUBY = `
 (class name: [(constant) @name (scope_resolution name: (_) @name)]) @class
 (module name: [(constant) @name (scope_resolution name: (_) @name)]) @module
-(method name: (_) @name) @function
+(program (method name: (_) @name) @function)
+(method name: (_) @name) @method
 (singleton_method name: (_) @name) @method
 (alias name: (_) @name) @method
 (assignment left: (constant) @name) @constant

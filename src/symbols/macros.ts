@@ -8,12 +8,12 @@ class Draft {
     public code: string,
   ) {}
 
-  /** `edit` gives a replacement of the same length, or nothing to leave the match alone. */
-  replace(pattern: RegExp, edit: (match: RegExpExecArray) => string | undefined): void {
+  /** `edit` gives a replacement with the same lines, or nothing to leave the match alone. */
+  replace(pattern: RegExp, edit: (match: RegExpExecArray) => string | undefined, subject = this.code): void {
     let text = '';
     let code = '';
     let done = 0;
-    for (const match of this.code.matchAll(pattern)) {
+    for (const match of subject.matchAll(pattern)) {
       const replacement = edit(match);
       if (replacement === undefined) continue;
       text += this.text.slice(done, match.index) + replacement;
@@ -33,8 +33,9 @@ function blank(text: string): string {
   return text.includes('\n') ? text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length)) : ' '.repeat(text.length);
 }
 
-const DIRECTIVE = /^[ \t]*#(?:.*\\\r?\n)*.*/gm;
-const ARGUMENTS = String.raw`\((?:[^(){};]|\((?:[^(){};]|\([^(){};]*\))*\))*\)`;
+/** A directive goes on past a backslash, and to the end of a comment that starts in it. */
+const DIRECTIVE = /^([ \t]*)#(?:[^\n\\/"]+|\\\r?\n|"[^"\n]*"|\/\/.*|\/\*[^]*?\*\/|[^\n])*/gm;
+const ARGUMENTS = String.raw`\((?:[^(){};]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)`;
 
 /** Annotations: `__init`, `__printf(1, 2)`, and a few that are spelt like ordinary names. */
 const ANNOTATIONS = new RegExp(
@@ -59,9 +60,11 @@ const EXPORTS = new RegExp(
 );
 /** A macro called at the left margin, such as `SYSCALL_DEFINE1(close, …)` or `static DEFINE_MUTEX(lock);`. */
 const TOP_LEVEL_CALL = new RegExp(
-  String.raw`^((?:(?:static|const|extern) +)*)([A-Z][A-Z\d_]{2,})(${ARGUMENTS})(?=\s*([^]?))`,
+  String.raw`^((?:(?:static|const|extern) +)*)([A-Z][A-Z\d_]{2,})(${ARGUMENTS});?(?=\s*([^]?))`,
   'gm',
 );
+/** The same in lower case, such as `module_param(…);`. After a type on the line above it would be a prototype. */
+const TOP_LEVEL_STATEMENT = new RegExp(String.raw`^[a-z_](?<=(?:[;}]\s*|\n\s*\n).)\w*${ARGUMENTS};`, 'gm');
 const DEFINES = /DEFINE|DECLARE|_HEAD$/;
 const NAMES_LAST = /^TEST|_TEST|PER_CPU/;
 const LOOP = /\b\w*(?:for_each|foreach|FOREACH|FOR_EACH)\w*(?=\s*\()/g;
@@ -70,15 +73,15 @@ const CPP_SIGNS = /::|^\s*(?:template\s*<|namespace\b[\w\s]*\{|class\s+\w[^;=(]*
 
 /** Turns a call that defines a name into a declaration of it, and erases any other. */
 function declare([call, modifiers, macro, list, follower]: RegExpExecArray): string | undefined {
-  const isFunction = follower === '{';
-  if (!isFunction && follower !== '=' && !DEFINES.test(macro)) return blank(call);
+  const hasValue = !call.endsWith(';') && (follower === '{' || follower === '=');
+  if (!hasValue && !DEFINES.test(macro)) return blank(call);
   const named = NAMES_LAST.test(macro) ? /(?<=[(, ])[A-Za-z_]\w*(?=\s*\)$)/ : /(?<=^\(\s*)[A-Za-z_]\w*(?=\s*[,)])/;
   const name = named.exec(list);
-  if (!name) return isFunction || follower === '=' ? undefined : blank(call);
+  if (!name) return hasValue ? undefined : blank(call);
   const head = `${modifiers}int${blank(macro.slice(3) + list.slice(0, name.index))}${name[0]}`;
   const rest = blank(call.slice(head.length));
-  // With a single character left there is no room for `()`, and the parser is given `name;` or `name {`.
-  return head + (isFunction && rest.length > 1 ? `(${rest.slice(1, -1)})` : rest);
+  if (!hasValue) return `${head};${rest.slice(1)}`;
+  return follower === '{' ? `${head}(${rest.slice(1, -1)})` : head + rest;
 }
 
 /** Drops the later branches of a conditional whose branches each open or close the same brace. */
@@ -90,7 +93,7 @@ function eraseUnevenBranches(draft: Draft): void {
 
 /** A macro that wraps items, such as `cfg_net! {`, reads as a nameless `extern` block. */
 const ITEM_MACRO =
-  /^[ \t]*[\w:]+! *\{[ \t]*(?=\r?\n\s*(?:#!?\[[^\]]*\]\s*)*(?:pub|fn|struct|enum|impl|use|mod|const|static|trait|type|unsafe|async)\b)/gm;
+  /^[ \t]*[\w:]+! *\{[ \t]*(?=\r?\n\s*(?:#!?\[[^\]]*\]\s*)*(?:pub|fn|struct|enum|impl|use|mod|const|static|trait|type|unsafe|async fn)\b)/gm;
 
 export function rewriteMacros(macros: NonNullable<Grammar['macros']>, path: string, text: string, code: string): string {
   const draft = new Draft(text, code);
@@ -99,10 +102,16 @@ export function rewriteMacros(macros: NonNullable<Grammar['macros']>, path: stri
     return draft.text;
   }
   eraseUnevenBranches(draft);
-  draft.erase(DIRECTIVE);
+  const { code: masked } = draft;
+  draft.replace(
+    DIRECTIVE,
+    ({ 0: directive, 1: indent, index }) => (masked[index + indent.length] === '#' ? blank(directive) : undefined),
+    draft.text,
+  );
   if (macros === 'directives') return draft.text;
   draft.erase(ANNOTATIONS);
   draft.erase(EXPORTS);
+  draft.erase(TOP_LEVEL_STATEMENT);
   draft.replace(TOP_LEVEL_CALL, declare);
   draft.replace(LOOP, ([found]) => 'while'.padEnd(found.length));
   if (/\.c$/i.test(path) || (/\.h$/i.test(path) && !CPP_SIGNS.test(draft.code))) {

@@ -8,6 +8,8 @@ import { isCallable, isType, type Tag } from './tags';
 export interface Matcher {
   /** Finds a part of every name that can match. */
   hint: RegExp | undefined;
+  /** No reference can be a row. */
+  definitionsOnly: boolean;
   files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]>;
   /** Those of these names that can give a row. */
   accept(names: string[], corpus: Corpus): Promise<string[]>;
@@ -52,8 +54,8 @@ class PhraseFilter {
     if (qualifier === undefined || same(tag.owner, qualifier)) return true;
     const { member, inModule, written } = this.seen;
     if (tag.endLine) {
-      // With no type or module of that name, the qualifier is a variable, whose type may be any.
-      return member || inModule ? this.isInModule(tag, path, qualifier) : written && tag.owner !== undefined;
+      // With no such member, the qualifier is a variable, a namespace or a subclass, so any definition may be meant.
+      return member || inModule ? this.isInModule(tag, path, qualifier) : written || /^\p{Lu}/u.test(qualifier);
     }
     if (member) return !/^\p{Lu}/u.test(tag.owner ?? '') || tag.owner === 'Self';
     return inModule && (tag.owner === undefined || tag.kind === 'import');
@@ -74,6 +76,7 @@ class PhraseFilter {
 /** Names by the search's own pattern, and by the phrases in it. */
 export class NameMatcher implements Matcher {
   readonly hint: RegExp | undefined;
+  readonly definitionsOnly: boolean;
   private readonly filters: PhraseFilter[];
   private readonly direct = new Set<string>();
   private readonly filtersOf = new Map<string, PhraseFilter[]>();
@@ -83,6 +86,7 @@ export class NameMatcher implements Matcher {
     private readonly reading: Reading,
   ) {
     this.filters = reading.phrases.map((phrase) => new PhraseFilter(phrase, query));
+    this.definitionsOnly = !reading.direct && reading.phrases.every((phrase) => phrase.keyword);
     this.hint = reading.hints && new RegExp(reading.hints.join('|') || '[]', 'gi');
   }
 

@@ -1,19 +1,22 @@
 /**
- * Parsing is ten times slower than everything else here, and most of a file is bodies that a search does not ask
+ * Parsing is ten times slower than everything else here, and most of a file is code that a search does not ask
  * about. Emptying those lines leaves valid code in which every remaining name keeps its line, column and range.
  */
 import type { Grammar } from './grammars';
 import type { Source } from './source';
+import { removableStatements, type Rows } from './statements';
 
 /** The lines between a header and the end of its body. */
-interface Body {
+interface Body extends Rows {
   header: number;
-  first: number;
-  last: number;
 }
 
-/** What has to stay: the bodies that hold one of these rows (in order), or all that an outline looks into. */
-export type Keep = number[] | 'outline';
+/** The rows whose bodies have to stay, each list in order. */
+export interface Keep {
+  rows: number[];
+  /** These keep only the types and modules around them, not functions. */
+  members: number[] | 'all';
+}
 
 /** The rows to replace, and what with. */
 export type Pruning = (string | undefined)[];
@@ -22,24 +25,37 @@ export function prune(source: Source, grammar: Grammar, keep: Keep): Pruning {
   const { lines, codeLines } = source;
   const pruning: Pruning = new Array<string | undefined>(lines.length);
   const bodies = grammar.blocks === 'braces' ? bracedBodies(codeLines) : indentedBodies(source, grammar.blocks);
+  const empty = ({ first, last }: Rows): void => {
+    // A conditional may open inside these rows and close outside them.
+    for (let row = first; row <= last; row++) if (!grammar.macros || !CONDITIONAL.test(codeLines[row])) pruning[row] = '';
+  };
   let done = -1;
-  let next = 0;
+  const holdsRow = holding(keep.rows);
+  const holdsMember = keep.members === 'all' ? (): boolean => true : holding(keep.members);
   for (const body of bodies) {
     if (body.first <= done || body.last < body.first) continue;
-    if (keep === 'outline') {
-      if (holdsDefinitions(codeLines, body, grammar)) continue;
-    } else {
-      while (keep[next] < body.first) next++;
-      if (keep[next] <= body.last) continue;
-    }
-    for (let row = body.first; row <= body.last; row++) {
-      // A conditional may open inside a body and close outside it.
-      if (!grammar.macros || !CONDITIONAL.test(codeLines[row])) pruning[row] = '';
-    }
+    if (holdsRow(body) || (holdsMember(body) && holdsDefinitions(codeLines, body, grammar))) continue;
+    empty(body);
     if (grammar.blocks === 'indent') pruning[body.last] = `${/^\s*/.exec(lines[body.header])?.[0]} pass`;
     done = body.last;
   }
+  if (grammar.blocks !== 'braces' || keep.members === 'all') return pruning;
+  done = Infinity;
+  for (const statement of removableStatements(source).reverse()) {
+    if (statement.first >= done || holdsRow(statement) || holdsMember(statement)) continue;
+    empty(statement);
+    done = statement.first;
+  }
   return pruning;
+}
+
+/** A test for whether a range holds one of these rows. */
+function holding(rows: number[]): (range: Rows) => boolean {
+  const before = new Int32Array((rows.at(-1) ?? 0) + 2);
+  for (const row of rows) before[row + 1] = 1;
+  for (let row = 1; row < before.length; row++) before[row] += before[row - 1];
+  const countBefore = (row: number): number => before[Math.min(row, before.length - 1)];
+  return ({ first, last }) => countBefore(last + 1) > countBefore(first);
 }
 
 const CONDITIONAL = /^\s*#\s*(?:if|el|endif)/;
@@ -128,7 +144,7 @@ function holdsDefinitions(code: string[], body: Body, grammar: Grammar): boolean
   // A brace on a line of its own belongs to the line above, past any `where` clause.
   while (row > 0 && body.header - row < 12 && /^\s*(?:\{\s*$|$|where\b|#|\w+:[^:].*,\s*$)/.test(code[row])) row--;
   const header = code[row].slice(0, 500);
-  if (grammar.wasm === 'go') return /\binterface\b/.test(header) && !/^(?:func|\))/.test(header);
+  if (grammar.wasm === 'go') return /\b(?:interface|struct) *\{/.test(header) && !/^(?:func|\))/.test(header);
   if (grammar.macros === 'c') return !FUNCTION.test(header) && !/=\s*\{?\s*$/.test(header);
   if (grammar.macros === 'rust') return !/\bfn\s|^\s*\)|macro_rules!/.test(header);
   return !FUNCTION.test(header) || CONTAINER.test(header) || WRAPPER.test(header);

@@ -67,11 +67,16 @@ function regionOf({ captures }: QueryMatch, source: Source): Region | undefined 
     line: row + 1,
     column,
     name: text,
-    kind: found.isFunction && whole.name !== 'function' && whole.name !== 'type' ? 'declaration' : whole.name,
+    kind: found.isFunction && whole.name !== 'function' && whole.name !== 'type' ? kindOfPrototype(name) : whole.name,
     endLine: Math.max(row + 1, end.column === 0 ? end.row : end.row + 1),
     owner: /^(?:this|exports|window|globalThis)$/.test(owner ?? '') ? undefined : (owner ?? found.owner),
   };
-  return { ...range, role: whole.name === 'block' || whole.name === 'namespace' ? 'block' : 'definition', tag, nameAt: found.node.startIndex + column - start };
+  return { ...range, role: whole.name === 'block' ? 'block' : 'definition', tag, nameAt: found.node.startIndex + column - start };
+}
+
+/** `void load() {};` is also a variable with an empty initializer, and the C++ grammar prefers that reading. */
+function kindOfPrototype(declarator: Node): string {
+  return declarator.childForFieldName('value')?.type === 'initializer_list' ? 'function' : 'declaration';
 }
 
 /** Digs the name out of a declarator such as `*Store::load(int)`, or a type such as `&Store<T>`. */
@@ -125,9 +130,9 @@ function settle({ parent, role }: Region, tag: Tag, members: Set<string>): boole
   }
   if (inCode && (VALUES.has(tag.kind) || tag.kind === 'declaration' || tag.kind === 'field')) return false;
   tag.local = !!nearest(parent, (outer) => !!outer.tag && isCallable(outer.tag.kind));
-  if (around && !inCode && around.tag?.kind !== 'namespace') tag.owner ??= around.tag?.name;
+  if (around && !inCode) tag.owner ??= around.tag?.name;
   if (tag.owner === undefined) return true;
-  const isMember = around?.tag?.kind !== 'module' || tag.kind === 'method';
+  const isMember = around?.tag?.kind !== 'module';
   if (tag.kind === 'function' && isMember) tag.kind = 'method';
   else if (tag.kind === 'variable' && isMember) tag.kind = 'field';
   if (tag.name === tag.owner && tag.kind === 'method') tag.kind = 'constructor';

@@ -15,6 +15,7 @@ export interface Focus {
   names: Set<string>;
   /** Finds a part of each of them faster than a walk over every name does. */
   hint?: RegExp;
+  definitionsOnly?: boolean;
 }
 
 /** A file's text, and the views of it that several steps need, each made once. */

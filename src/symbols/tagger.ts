@@ -60,7 +60,7 @@ export class Tagger {
 
   /** Undefined if time ran out first. */
   async tags(open: OpenFile, wanted: Wanted, clock: Clock): Promise<PackedTags | undefined> {
-    const key = `${open.file.location}\0${typeof wanted === 'string' ? `#${wanted}` : [...wanted.names].join(' ')}`;
+    const key = `${open.file.location}\0${keyOf(wanted)}`;
     const cached = this.tagCache.get(key, open.version);
     if (cached || clock.expired) return cached;
     const { source } = open;
@@ -69,7 +69,9 @@ export class Tagger {
     if (!parsed && clock.expired) return undefined;
     const focus: Focus | undefined = typeof wanted === 'string' ? undefined : wanted;
     const tags = parsed ?? (await lexicalTags(source, focus, clock));
-    const kept = focus ? tags : tags.filter((tag) => belongsInOutline(tag, wanted === 'definitions'));
+    const kept = tags.filter((tag) =>
+      focus ? tag.endLine || !focus.definitionsOnly : belongsInOutline(tag, wanted === 'definitions'),
+    );
     return this.tagCache.set(key, open.version, new PackedTags(onePerLine(kept)));
   }
 
@@ -100,6 +102,11 @@ export class Tagger {
 }
 
 const DEEP_OR_BLANK = /^(?: {5}|\t\t|\s*[})]?;?\s*$)/;
+
+function keyOf(wanted: Wanted): string {
+  if (typeof wanted === 'string') return wanted;
+  return [wanted.definitionsOnly ? '=' : '*', ...wanted.names].join(' ');
+}
 
 function isParseable(source: Source): boolean {
   const { length } = source.text;

@@ -4,7 +4,7 @@ import type { Grammar } from './grammars';
 import { addScopes, definitionAt, definitionTag, referenceAt } from './lexicalTags';
 import { rewriteMacros } from './macros';
 import type { Parsed, Parsers } from './parser';
-import { prune, type Pruning } from './pruning';
+import { prune, type Keep, type Pruning } from './pruning';
 import { nearest, regionsOf, scopeIn, type Region } from './regions';
 import type { Focus, Place, Source } from './source';
 import type { Tag } from './tags';
@@ -28,8 +28,9 @@ export async function treeTags(
   clock: Clock,
 ): Promise<Tag[] | undefined> {
   const places = typeof wanted === 'string' ? undefined : source.places(wanted);
-  const keep = places?.map((place) => place.row) ?? 'outline';
-  const pruned = wanted === 'definitions' ? [] : prune(source, grammar, keep);
+  // C has no functions inside functions, and each body that is parsed is a chance for a macro to derail the parser.
+  const isWhole = wanted === 'definitions' && grammar.macros !== 'c';
+  const pruned = isWhole ? [] : prune(source, grammar, rowsToKeep(source, wanted, places));
   // An error may come from a misjudged body, so the whole file gets a turn. In C, errors are the normal state.
   const canRetry = grammar.macros !== 'c' && source.text.length <= MAX_PARSED && pruned.includes('');
   const attempt = async (pruning: Pruning, isLast: boolean): Promise<Tag[] | undefined> => {
@@ -40,6 +41,16 @@ export async function treeTags(
     );
   };
   return (await attempt(pruned, !canRetry)) ?? (canRetry ? attempt([], true) : undefined);
+}
+
+function rowsToKeep(source: Source, wanted: Wanted, places: Place[] | undefined): Keep {
+  if (typeof wanted === 'string' || !places) return { rows: [], members: 'all' };
+  const rows = places.map((place) => place.row);
+  if (!wanted.definitionsOnly) return { rows, members: [] };
+  const mayDefine = ({ row, column, name }: Place): boolean =>
+    /^\s*(?:=(?!=)|:(?![=:]))|^\(.*\{\s*$/.test(source.codeLines[row].substr(column + name.length, 200)) ||
+    definitionAt(source, row, column)?.name === name;
+  return { rows: places.filter(mayDefine).map((place) => place.row), members: rows };
 }
 
 function textToParse(source: Source, grammar: Grammar, pruning: Pruning): string {

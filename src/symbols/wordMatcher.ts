@@ -10,11 +10,13 @@ const NARROWING_WORDS = 4;
 /** Definitions whose own name holds every word. `other` adds the rows of a second reading, as for `class loader`. */
 export class WordMatcher implements Matcher {
   readonly hint: RegExp;
+  readonly definitionsOnly: boolean;
 
   constructor(
     protected readonly words: Words,
     private readonly other?: Matcher,
   ) {
+    this.definitionsOnly = other?.definitionsOnly ?? true;
     this.hint = new RegExp(words.stems.join('|'), 'giu');
   }
 
