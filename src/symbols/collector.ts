@@ -1,9 +1,11 @@
 /** Gathers the tags of many files within a search's time and memory. */
 import { fileClass } from '../answer/fileClass';
+import { definitionOn } from '../answer/lexical/definitions';
 import type { Clock } from './clock';
 import type { Corpus, CorpusFile } from './corpus';
 import type { Matcher } from './matcher';
 import type { TaggedFile } from './order';
+import type { Focus, Source } from './source';
 import { isCodeOrProse, OpenFile, type Tagger } from './tagger';
 import type { Wanted } from './treeTags';
 
@@ -17,6 +19,8 @@ const BATCH_BYTES = 2 * 2 ** 20;
 const MAX_VERDICTS = 100_000;
 /** With more files than this, time may run out, so it pays to find out where a definition is likely. */
 const MANY_FILES = 400;
+/** How far a line is read on each side of a name. */
+const LINE_REACH = 200;
 
 export function byPath(a: CorpusFile, b: CorpusFile): number {
   return a.path < b.path ? -1 : Number(a.path > b.path);
@@ -71,42 +75,72 @@ export class Collector<File extends CorpusFile> {
 
   /** Tags the names that `matcher` accepts. */
   async addMatches(matcher: Matcher): Promise<void> {
-    const { hint, definitionsOnly } = matcher;
-    const files = await this.definersFirst(centralFirst(await matcher.files(this.corpus)), hint);
-    const verdicts = new Map<string, boolean>();
+    const files = centralFirst(await matcher.files(this.corpus));
+    const verdicts = new Verdicts(matcher, this.corpus);
+    const postponed = await this.addBatches(files, verdicts, files.length > MANY_FILES);
+    await this.addBatches(postponed, verdicts, false);
+  }
+
+  /** With `definersOnly`, returns the files that seem only to use the names. Reading is cheap beside parsing. */
+  private async addBatches(files: File[], verdicts: Verdicts, definersOnly: boolean): Promise<File[]> {
+    const { hint, definitionsOnly } = verdicts.matcher;
+    const postponed: File[] = [];
     const batch: { open: OpenFile<File>; names: Set<string> }[] = [];
     let bytes = 0;
     const flush = async (): Promise<void> => {
-      if (verdicts.size > MAX_VERDICTS) verdicts.clear();
-      const fresh = [...new Set(batch.flatMap(({ names }) => [...names]))].filter((name) => !verdicts.has(name)).map(detached);
-      for (const name of fresh) verdicts.set(name, false);
-      if (fresh.length > 0) for (const name of await matcher.accept(fresh, this.corpus)) verdicts.set(name, true);
+      await verdicts.judge(batch.flatMap(({ names }) => [...names]));
       for (let next; (next = batch.shift()); ) {
         if (this.clock.due) await this.clock.rest();
-        const names = new Set([...next.names].filter((name) => verdicts.get(name)));
-        if (names.size > 0) await this.add(next.open, { names, hint, definitionsOnly });
+        const focus = { names: new Set([...next.names].filter(verdicts.accepts)), hint, definitionsOnly };
+        if (focus.names.size === 0) continue;
+        if (definersOnly && !seemsToDefine(next.open.source, focus)) postponed.push(next.open.file);
+        else await this.add(next.open, focus);
       }
+      bytes = 0;
     };
     for await (const open of this.open(files)) {
       const { spelling, text } = open.source;
       const names = new Set<string>();
       spelling.each(text, hint, (name) => names.add(name));
       batch.push({ open, names });
-      if ((bytes += open.size) < BATCH_BYTES) continue;
-      await flush();
-      bytes = 0;
+      if ((bytes += open.size) >= BATCH_BYTES) await flush();
     }
     await flush();
+    return postponed;
   }
+}
 
-  private async definersFirst(files: File[], hint: RegExp | undefined): Promise<File[]> {
-    if (files.length <= MANY_FILES || !hint) return files;
-    const name = `(?i:${hint.source})`;
-    const keyword = String.raw`\b(?:class|def|define|enum|fn|func?|function|interface|module|trait|type)\s+(?:\(.*\) )?`;
-    const regex = String.raw`${keyword}${name}\b|\bstruct ${name} *\{|^(?:\w.*[ *]|\s*(?:public|private|protected) .* )?${name} ?[(=][^;]*$`;
-    const likely = new Set((await this.corpus.withRegex(regex)).map((file) => file.location));
-    return [...files.filter((file) => likely.has(file.location)), ...files.filter((file) => !likely.has(file.location))];
+/** Which names a matcher accepts, asked once for each. */
+class Verdicts {
+  private readonly known = new Map<string, boolean>();
+
+  constructor(
+    readonly matcher: Matcher,
+    private readonly corpus: Corpus,
+  ) {}
+
+  readonly accepts = (name: string): boolean => this.known.get(name) === true;
+
+  async judge(names: string[]): Promise<void> {
+    const { known } = this;
+    if (known.size > MAX_VERDICTS) known.clear();
+    const fresh = [...new Set(names)].filter((name) => !known.has(name)).map(detached);
+    if (fresh.length === 0) return;
+    for (const name of fresh) known.set(name, false);
+    for (const name of await this.matcher.accept(fresh, this.corpus)) known.set(name, true);
   }
+}
+
+function seemsToDefine({ language, spelling, text }: Source, { names, hint }: Focus): boolean {
+  let seems = false;
+  spelling.each(text, hint, (name, index) => {
+    if (seems || !language || !names.has(name)) return;
+    const before = text.slice(Math.max(0, index - LINE_REACH), index);
+    const [after] = text.slice(index, index + LINE_REACH).split('\n', 1);
+    const found = definitionOn(language, before.slice(before.lastIndexOf('\n') + 1) + after);
+    seems = found?.name === name && found.strength > 1;
+  });
+  return seems;
 }
 
 /** A copy of a slice, which would otherwise keep its whole file in memory. */

@@ -18,7 +18,7 @@ export type { SymbolHit, SymbolList, SymbolQuery };
  */
 const VOTERS = { files: 300, bytes: 8 * 2 ** 20 };
 /** Tagging stops this share of the time early, which leaves enough to put the rows in order. */
-const ORDERING_SHARE = 0.05;
+const ORDERING_SHARE = 0.1;
 
 /** Finds and orders the rows of `symbols` mode. One instance serves every search, and holds the caches. */
 export class SymbolFinder {

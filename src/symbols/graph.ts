@@ -160,7 +160,8 @@ export async function rankFiles(files: GraphFile[], clock: Clock): Promise<Rank[
     edges.push({ targets: Int32Array.from(links.keys()), shares: weights.map((weight) => weight / total) });
   }
   const weights = await pageRank(edges, classes.map((kind) => VOICE[kind]), clock);
-  return files.map((_, at) => ({ weight: weights[at], votes: votes.subarray(definers.starts[at], definers.starts[at + 1]) }));
+  const { starts } = definers;
+  return files.map((_, at) => ({ weight: weights[at], votes: votes.subarray(starts[at], starts[at + 1]) }));
 }
 
 async function pageRank(edges: Edges[], voices: number[], clock: Clock): Promise<Float64Array> {

@@ -2,6 +2,7 @@ const PART = String.raw`\p{ID_Continue}`;
 const PLAIN = new RegExp(String.raw`[\p{ID_Start}_]${PART}*`, 'uy');
 const DOLLAR = new RegExp(String.raw`[\p{ID_Start}_$][${PART}$]*`, 'uy');
 const RUBY = new RegExp(String.raw`[\p{ID_Start}_]${PART}*(?:[?!](?![=\w]))?`, 'uy');
+const ANY_START = /[\w$\x80-\uffff]/g;
 
 /** How one language spells names. */
 export class Spelling {
@@ -41,8 +42,6 @@ export class Spelling {
   }
 }
 
-const ANY_START = /[\w$\x80-\uffff]/g;
-
 const SPELLINGS = { plain: new Spelling(PLAIN), dollar: new Spelling(DOLLAR), ruby: new Spelling(RUBY) };
 
 /** `$` is a letter in JavaScript and Java but a sigil elsewhere, and Ruby's names may end in `?` or `!`. */
@@ -53,7 +52,8 @@ export function spellingOf(path: string): Spelling {
 
 /** The last name in a stretch of code such as `*pkg.Store[T]` or `Store.prototype`. */
 export function lastName(code: string): string | undefined {
-  return /[\p{ID_Continue}$]+(?=[^\p{ID_Continue}$]*$)/u.exec(code.slice(0, 200).replace(/[[<][^]*|\.prototype$/, ''))?.[0];
+  const path = code.slice(0, 200).replace(/[[<][^]*|\.prototype$/, '');
+  return path.match(/[\p{ID_Continue}$]+/gu)?.at(-1);
 }
 
 /** The name that stands before a `.`, `::` or `->` in front of this column: `''` if that is no plain name. */

@@ -43,7 +43,8 @@ const ANNOTATIONS = new RegExp(
     String.raw`cond_acquires|counted_by|malloc|free|cleanup)|alignas|(?:[A-Z]+_)*(?:GUARDED_BY|LOCKS_REQUIRED|` +
     String.raw`LOCKS_EXCLUDED|LOCK_FUNCTION))\s*${ARGUMENTS}|` +
     String.raw`\b(?:__(?:(?:mem|dev|net_)?(?:init|exit)(?:data|const|_memblock)?|user|iomem|percpu|rcu|force|bitwise|` +
-    String.raw`weak|cold|sched|ref|visible|packed|pure|noreturn|read_mostly|ro_after_init|(?:maybe_|always_)?(?:un)?used|` +
+    String.raw`weak|cold|sched|ref|visible|packed|pure|noreturn|read_mostly|ro_after_init|` +
+    String.raw`(?:maybe_|always_)?(?:un)?used|` +
     String.raw`must_check|always_inline|(?:__)?cacheline_\w+|randomize_layout|latent_entropy|kprobes)|` +
     String.raw`asmlinkage|noinline(?:_for_stack)?|notrace|noinstr|nokprobe_inline|Q_OBJECT)\b`,
   'g',
@@ -68,7 +69,12 @@ const TOP_LEVEL_STATEMENT = new RegExp(String.raw`^[a-z_](?<=(?:[;}]\s*|\n\s*\n)
 const DEFINES = /DEFINE|DECLARE|_HEAD$/;
 const NAMES_LAST = /^TEST|_TEST|PER_CPU/;
 const LOOP = /\b\w*(?:for_each|foreach|FOREACH|FOR_EACH)\w*(?=\s*\()/g;
-const CPP_WORDS = /\b(?:new|delete|class|private|public|protected|this|template|namespace|try|catch|operator|virtual|export|module|import|using|friend|concept|requires|final|override)\b/g;
+/** Names in C that the C++ grammar takes for keywords. */
+const CPP_WORDS = new RegExp(
+  String.raw`\b(?:new|delete|class|private|public|protected|this|template|namespace|try|catch|operator|virtual|` +
+    String.raw`export|module|import|using|friend|concept|requires|final|override)\b`,
+  'g',
+);
 const CPP_SIGNS = /::|^\s*(?:template\s*<|namespace\b[\w\s]*\{|class\s+\w[^;=(]*\{|(?:public|private):)/m;
 
 /** Turns a call that defines a name into a declaration of it, and erases any other. */
@@ -84,18 +90,27 @@ function declare([call, modifiers, macro, list, follower]: RegExpExecArray): str
   return follower === '{' ? `${head}(${rest.slice(1, -1)})` : head + rest;
 }
 
+const SIGN = String.raw`[ \t]*#[ \t]*`;
+const LATER_BRANCH = new RegExp(
+  String.raw`^${SIGN}el(?:se|if)\b(?:[^\n]*\n(?!${SIGN}(?:if|el|endif)))*[^\n]*\n(?=${SIGN}(?:el|endif))`,
+  'gm',
+);
+
 /** Drops the later branches of a conditional whose branches each open or close the same brace. */
 function eraseUnevenBranches(draft: Draft): void {
-  draft.replace(/^[ \t]*#[ \t]*el(?:se|if)\b.*\n(?:(?![ \t]*#[ \t]*(?:if|el|endif)).*\r?\n)*(?=[ \t]*#[ \t]*(?:el|endif))/gm, ([branch]) =>
+  draft.replace(LATER_BRANCH, ([branch]) =>
     branch.split(/[{(]/).length === branch.split(/[})]/).length ? undefined : blank(branch),
   );
 }
 
 /** A macro that wraps items, such as `cfg_net! {`, reads as a nameless `extern` block. */
-const ITEM_MACRO =
-  /^[ \t]*[\w:]+! *\{[ \t]*(?=\r?\n\s*(?:#!?\[[^\]]*\]\s*)*(?:pub|fn|struct|enum|impl|use|mod|const|static|trait|type|unsafe|async fn)\b)/gm;
+const ITEM_MACRO = new RegExp(
+  String.raw`^[ \t]*[\w:]+! *\{[ \t]*(?=\r?\n\s*(?:#!?\[[^\]]*\]\s*)*` +
+    String.raw`(?:pub|fn|struct|enum|impl|use|mod|const|static|trait|type|unsafe|async fn)\b)`,
+  'gm',
+);
 
-export function rewriteMacros(macros: NonNullable<Grammar['macros']>, path: string, text: string, code: string): string {
+export function rewriteMacros(macros: Grammar['macros'], path: string, text: string, code: string): string {
   const draft = new Draft(text, code);
   if (macros === 'rust') {
     draft.replace(ITEM_MACRO, ([found]) => (found.length < 7 ? undefined : 'extern{'.padEnd(found.length)));

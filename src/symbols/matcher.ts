@@ -49,7 +49,8 @@ class PhraseFilter {
   }
 
   keeps(tag: Tag, path: string): boolean {
-    if (this.keywords.length > 0 && !(tag.endLine && this.keywords.some((word) => this.declares(word, tag)))) return false;
+    const { keywords } = this;
+    if (keywords.length > 0 && !(tag.endLine && keywords.some((word) => this.declares(word, tag)))) return false;
     const { qualifier } = this.phrase;
     if (qualifier === undefined || same(tag.owner, qualifier)) return true;
     const { member, inModule, written } = this.seen;

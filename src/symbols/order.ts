@@ -25,7 +25,7 @@ export interface SymbolList<File> {
   files: Map<File, number>;
   /** Files left out for time or size. */
   unparsed: number;
-  /** `order` replaces the ranking of files. Definitions still come first. */
+  /** With `order`, rows go file by file in that order, and by line within a file. */
   slice(start: number, end: number, order?: File[]): SymbolHit<File>[];
 }
 
@@ -38,7 +38,7 @@ export interface TaggedFile<File> {
 export interface Run<File> extends TaggedFile<File> {
   /** Indexes into `tags`. */
   rows: number[];
-  /** Lower comes first. The first number is 0 for definitions and 1 for references. */
+  /** Lower comes first. */
   key: number[];
 }
 
@@ -77,7 +77,8 @@ export function matchRuns<File extends CorpusFile>(
   });
   const kind = fileClass(tagged.file.path);
   // An import shows less of how a name is used than any other reference does.
-  const lateness = (row: number): number => (tags[row].endLine ? weakness(tags[row]) : Number(tags[row].kind === 'import'));
+  const lateness = (row: number): number =>
+    tags[row].endLine ? weakness(tags[row]) : Number(tags[row].kind === 'import');
   return [...groups].flatMap(([group, rows]) => {
     const ranked = rows.toSorted((a, b) => lateness(a) - lateness(b));
     return (total <= UNSPREAD.names ? [ranked] : spread(ranked, 2)).map((run, round) => {
@@ -107,7 +108,7 @@ export function outlineRuns<File extends CorpusFile>(tagged: TaggedFile<File>, r
   const share = OUTLINE_SHARE[kind] * rank.weight ** 0.7;
   return (total <= UNSPREAD.outline ? [rows] : spread(rows, 1.3)).map((run, round) => ({
     ...tagged,
-    key: [0, -share / (round + 1) ** 1.5, -worth[run[0]]],
+    key: [-share / (round + 1) ** 1.5, -worth[run[0]]],
     rows: run.sort((a, b) => a - b),
   }));
 }
@@ -117,14 +118,14 @@ function compareRuns(a: Run<CorpusFile>, b: Run<CorpusFile>): number {
   return a.file.path === b.file.path ? a.rows[0] - b.rows[0] : a.file.path < b.file.path ? -1 : 1;
 }
 
-/** One run for each file's definitions and one for its references, in the order of `files`. */
+/** One run for each file, in the order of `files`. */
 function reordered<File extends CorpusFile>(runs: Run<File>[], files: File[]): Run<File>[] {
   const places = new Map(files.map((file, index) => [file.location, index]));
   const merged = new Map<string, Run<File>>();
   for (const run of runs) {
-    const id = `${run.key[0]}${run.file.location}`;
+    const id = run.file.location;
     const rows = (merged.get(id)?.rows ?? []).concat(run.rows);
-    merged.set(id, { ...run, rows, key: [run.key[0], places.get(run.file.location) ?? files.length] });
+    merged.set(id, { ...run, rows, key: [places.get(id) ?? files.length] });
   }
   for (const { rows } of merged.values()) rows.sort((a, b) => a - b);
   return [...merged.values()].sort(compareRuns);
@@ -155,5 +156,10 @@ export function listOf<File extends CorpusFile>(runs: Run<File>[], unparsed: num
     files.set(file, (files.get(file) ?? 0) + rows.length);
     total += rows.length;
   }
-  return { total, files, unparsed, slice: (start, end, order) => sliceOf(order ? reordered(runs, order) : runs, start, end) };
+  return {
+    total,
+    files,
+    unparsed,
+    slice: (start, end, order) => sliceOf(order ? reordered(runs, order) : runs, start, end),
+  };
 }

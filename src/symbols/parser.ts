@@ -66,7 +66,11 @@ export class Parsers {
   }
 }
 
-async function parseInSteps(parser: TreeSitter.Parser, text: string, clock: Clock): Promise<TreeSitter.Tree | undefined> {
+async function parseInSteps(
+  parser: TreeSitter.Parser,
+  text: string,
+  clock: Clock,
+): Promise<TreeSitter.Tree | undefined> {
   const chunk = (index: number): string => text.slice(index, index + CHUNK);
   let reports = 0;
   const progressCallback = (): boolean => ++reports % REPORTS_PER_PAUSE === 0;

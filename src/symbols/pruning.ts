@@ -27,7 +27,9 @@ export function prune(source: Source, grammar: Grammar, keep: Keep): Pruning {
   const bodies = grammar.blocks === 'braces' ? bracedBodies(codeLines) : indentedBodies(source, grammar.blocks);
   const empty = ({ first, last }: Rows): void => {
     // A conditional may open inside these rows and close outside them.
-    for (let row = first; row <= last; row++) if (!grammar.macros || !CONDITIONAL.test(codeLines[row])) pruning[row] = '';
+    for (let row = first; row <= last; row++) {
+      if (!grammar.macros || !CONDITIONAL.test(codeLines[row])) pruning[row] = '';
+    }
   };
   let done = -1;
   const holdsRow = holding(keep.rows);
@@ -84,6 +86,8 @@ function bracedBodies(code: string[]): Body[] {
 }
 
 const INDENTED_HEADER = /^\s*(?:(?:async |private |protected )?def|class|module)\s/;
+/** Lines of a Ruby body that stand at the level of its header. */
+const OUTDENTED = /^\s*(?:rescue|ensure|else|private|protected)\b(?! def)/;
 
 function indentedBodies({ lines, codeLines }: Source, blocks: 'indent' | 'end'): Body[] {
   const bodies: Body[] = [];
@@ -101,9 +105,7 @@ function indentedBodies({ lines, codeLines }: Source, blocks: 'indent' | 'end'):
   };
   for (let row = 0; row < codeLines.length; row++) {
     const indent = codeLines[row].search(/\S/);
-    if (indent < 0 || (blocks === 'end' && /^\s*(?:rescue|ensure|else|private|protected)\b(?! def)/.test(codeLines[row]))) {
-      continue;
-    }
+    if (indent < 0 || (blocks === 'end' && OUTDENTED.test(codeLines[row]))) continue;
     close(row, indent);
     const header = row;
     row = endOfBrackets(codeLines, row);

@@ -43,10 +43,12 @@ const pattern = (source: string): RegExp => new RegExp(source, 'u');
 
 const DECLARATION = pattern(
   String.raw`^(?:(?:${MODIFIER}) )*#? ?(?<keyword>${KEYWORD}|\((?:\?:)?(?:${KEYWORD})(?:\|(?:${KEYWORD}))+\))\*?` +
-    String.raw`(?: ?\((?<receiver>[^()|]*)\) ?| |(?=\.\*))(?:(?<qualifier>${ID})\.(?![*+]))?(?<name>${NAME})(?<rest>[ (<:={].*|\\b)?$`,
+    String.raw`(?: ?\((?<receiver>[^()|]*)\) ?| |(?=\.\*))` +
+    String.raw`(?:(?<qualifier>${ID})\.(?![*+]))?(?<name>${NAME})(?<rest>[ (<:={].*|\\b)?$`,
 );
 const QUALIFIED = pattern(
-  String.raw`^(?:.*[ .:])??(?<qualifier>${ID})?(?:\.prototype)?(?:\(\))?(?:\??\.|::\$?|->|#)(?<name>${ID}[?!]?)(?: ?\(.*|\\b)?$`,
+  String.raw`^(?:.*[ .:])??(?<qualifier>${ID})?(?:\.prototype)?(?:\(\))?` +
+    String.raw`(?:\??\.|::\$?|->|#)(?<name>${ID}[?!]?)(?: ?\(.*|\\b)?$`,
 );
 const CALL = pattern(String.raw`^(?:[\w<>\[\],:*& ]*[ *&])?(?<name>${ID}|\(\w+(?:\|\w+)+\))!? ?\([^|]*$`);
 const INTRODUCED = pattern(
@@ -114,7 +116,7 @@ function hintsOf(branch: string): (string | undefined)[] {
 /** Past this length a pattern is no piece of code that somebody typed, and the patterns above would take too long. */
 const MAX_PHRASE = 200;
 /** Parentheses that belong to the regex, as in `get(User)?`, and not to a call. */
-const REGEX_GROUP = /^[^ (]*(?<!\\)\([^ ,()]+\)[^(]*$/;
+const REGEX_GROUP = /^[^ (]*(?<!\\)\([^ ,()]+\)[^ (]*$/;
 
 export function readQuery({ pattern: typed, literal }: SymbolQuery): Reading {
   const phrases: Phrase[] = [];
@@ -124,7 +126,8 @@ export function readQuery({ pattern: typed, literal }: SymbolQuery): Reading {
     const code = literal ? branch.trim() : asCode(branch);
     const isCode = code.length <= MAX_PHRASE && (literal || !REGEX_GROUP.test(branch) || branch.includes('\\s'));
     const found = isCode ? phraseOf(code) : undefined;
-    if (found) {
+    // In literal text, what looks like a wildcard is none.
+    if (found && !(literal && /[.[(]|\\w/.test(found.name))) {
       phrases.push(found);
       hints.push(...hintsOf(found.name));
     } else if (/^ *\w+ *$/.test(branch) && code !== branch) {

@@ -31,15 +31,15 @@ export function regionsOf({ root, query }: Parsed, source: Source): Region[] {
   const kept: Region[] = [];
   const members = new Set<string>();
   for (const region of regions) {
-    let parent = kept.at(-1);
-    // Names that share a range, as in `var a, b int`, are siblings.
-    while (parent && (parent.end < region.end || (parent.tag && parent.start === region.start && parent.end === region.end))) {
-      parent = parent.parent;
-    }
-    region.parent = parent;
+    region.parent = nearest(kept.at(-1), (outer) => holds(outer, region));
     if (!region.tag || settle(region, region.tag, members)) kept.push(region);
   }
   return kept;
+}
+
+/** Names that share a range, as in `var a, b int`, are siblings. */
+function holds(outer: Region, inner: Region): boolean {
+  return outer.end >= inner.end && !(outer.tag && outer.start === inner.start && outer.end === inner.end);
 }
 
 function regionOf({ captures }: QueryMatch, source: Source): Region | undefined {
@@ -71,7 +71,7 @@ function regionOf({ captures }: QueryMatch, source: Source): Region | undefined 
     endLine: Math.max(row + 1, end.column === 0 ? end.row : end.row + 1),
     owner: /^(?:this|exports|window|globalThis)$/.test(owner ?? '') ? undefined : (owner ?? found.owner),
   };
-  return { ...range, role: whole.name === 'block' ? 'block' : 'definition', tag, nameAt: found.node.startIndex + column - start };
+  return { ...range, role: whole.name === 'block' ? 'block' : 'definition', tag, nameAt: found.node.startIndex };
 }
 
 /** `void load() {};` is also a variable with an empty initializer, and the C++ grammar prefers that reading. */
@@ -89,7 +89,8 @@ function unwrap(outer: Node): { node: Node; owner?: string; isFunction: boolean 
     if (type === 'operator_cast' || type === 'operator_name') break;
     if (type === 'qualified_identifier') owner = lastName(node.childForFieldName('scope')?.text ?? '');
     if (/^(?:function|pointer|array|reference)_declarator$/.test(type)) isFunction = type === 'function_declarator';
-    const inner = node.childForFieldName('declarator') ?? node.childForFieldName('name') ?? node.childForFieldName('type');
+    const inner =
+      node.childForFieldName('declarator') ?? node.childForFieldName('name') ?? node.childForFieldName('type');
     node = inner ?? (node.lastNamedChild as Node);
   }
   return { node, owner, isFunction };
@@ -125,7 +126,8 @@ function settle({ parent, role }: Region, tag: Tag, members: Set<string>): boole
   if (tag.kind === 'attribute') {
     // Of the assignments to `self.x`, the first in its class stands for the field.
     tag.kind = 'field';
-    tag.owner = nearest(parent, isHolder)?.tag?.name;
+    tag.scope = scopeIn(nearest(parent, isHolder));
+    tag.owner = tag.scope?.name;
     return tag.owner !== undefined && isNew(members, `${tag.owner}.${tag.name}`);
   }
   if (inCode && (VALUES.has(tag.kind) || tag.kind === 'declaration' || tag.kind === 'field')) return false;
@@ -135,7 +137,7 @@ function settle({ parent, role }: Region, tag: Tag, members: Set<string>): boole
   const isMember = around?.tag?.kind !== 'module';
   if (tag.kind === 'function' && isMember) tag.kind = 'method';
   else if (tag.kind === 'variable' && isMember) tag.kind = 'field';
-  if (tag.name === tag.owner && tag.kind === 'method') tag.kind = 'constructor';
+  if ((tag.name === tag.owner || tag.name === 'constructor') && tag.kind === 'method') tag.kind = 'constructor';
   if (tag.kind === 'field') members.add(`${tag.owner}.${tag.name}`);
   return true;
 }

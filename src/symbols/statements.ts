@@ -17,10 +17,11 @@ interface Block {
 
 /** A line that goes on with the statement before it, though that seemed complete. */
 const GOES_ON = /^\s*(?:else|elseif|catch|finally|while|as|satisfies)\b|^\s*(?:[.?:,;=)\]>{+|&/-]|<\/)/;
-const NEEDED = /^\s*(?:(?:case|default)\b|#\s*(?:if|el|endif))|<\?|\?>/;
+const NEEDED = /^\s*(?:(?:case|default)\b|#\s*(?:if|el|endif))/;
 
 /** In the order in which they end, so inner ones come before the statement that holds them. */
-export function removableStatements({ lines, codeLines }: Source): Rows[] {
+export function removableStatements({ lines, codeLines, language }: Source): Rows[] {
+  const isPhp = language?.name === 'php';
   const statements: Rows[] = [];
   const open: (Block | undefined)[] = [{ first: 0, isNeeded: false }];
   /** A statement that seems complete, until the next line of code says otherwise. */
@@ -28,14 +29,16 @@ export function removableStatements({ lines, codeLines }: Source): Rows[] {
   for (let row = 0; row < codeLines.length; row++) {
     const code = codeLines[row];
     const end = code.trimEnd().length;
-    if (end === 0) continue;
+    // The mask counts PHP's tags as part of the markup around them.
+    const hasTag = isPhp && /<\?|\?>/.test(lines[row]);
+    if (end === 0 && !hasTag) continue;
     if (ended && !GOES_ON.test(code)) {
       const { block, last } = ended;
       if (!block.isNeeded) statements.push({ first: block.first, last });
       Object.assign(block, { first: last + 1, isNeeded: false });
     }
     const block = open[open.length - 1];
-    if (block && NEEDED.test(code)) block.isNeeded = true;
+    if (block && (hasTag || NEEDED.test(code))) block.isNeeded = true;
     // A comment or string that starts after the code may run on into the next row.
     const endsInCode = lines[row].trimEnd().length === end;
     let closed: Block | undefined | false = false;

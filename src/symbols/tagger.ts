@@ -19,8 +19,11 @@ const MINIFIED = { size: 50_000, lineLength: 1_000 };
 /** Only so much of a file counts towards the ranking. */
 const RANKED_TEXT = 500_000;
 /** Code for which there is neither a grammar nor a rule. Every use of a name in it is a reference. */
-const OTHER_CODE =
-  /\.(?:m|mm|hs|ml|mli|fs|fsx|erl|hrl|clj[sc]?|lisp|el|scm|p[lm]|r|jl|nim|cr|d|v|sv|vhdl?|sol|groovy|gradle|ps1|vb|pas|f90|s|asm|pyx|tf|astro|erb|cshtml|razor|glsl|hlsl|wgsl)$/i;
+const OTHER_CODE = new RegExp(
+  String.raw`\.(?:m|mm|hs|ml|mli|fs|fsx|erl|hrl|clj[sc]?|lisp|el|scm|p[lm]|r|jl|nim|cr|v|sv|vhdl?|sol|groovy|gradle|` +
+    'ps1|vb|pas|f90|s|asm|pyx|tf|astro|erb|cshtml|razor|glsl|hlsl|wgsl)$',
+  'i',
+);
 
 export function isCodeOrProse(path: string): boolean {
   return !!grammarOf(path) || !!languageOf(path) || OTHER_CODE.test(path);
@@ -64,8 +67,8 @@ export class Tagger {
     const cached = this.tagCache.get(key, open.version);
     if (cached || clock.expired) return cached;
     const { source } = open;
-    const grammar = grammarOf(source.path);
-    const parsed = grammar && isParseable(source) ? await treeTags(source, grammar, wanted, this.parsers, clock) : undefined;
+    const grammar = isParseable(source) ? grammarOf(source.path) : undefined;
+    const parsed = grammar && (await treeTags(source, grammar, wanted, this.parsers, clock));
     if (!parsed && clock.expired) return undefined;
     const focus: Focus | undefined = typeof wanted === 'string' ? undefined : wanted;
     const tags = parsed ?? (await lexicalTags(source, focus, clock));

@@ -48,7 +48,8 @@ export class WordMatcher implements Matcher {
   /** A regex for a name that holds any two of these stems. */
   protected pairs(stems: string[]): string {
     if (stems.length < 2) return `(?i)${stems[0]}`;
-    return `(?i)${stems.map((stem) => `${stem}\\w*(?:${stems.filter((next) => next !== stem).join('|') || stem})`).join('|')}`;
+    const others = (first: number): string => stems.filter((_, at) => at !== first).join('|');
+    return `(?i)${stems.map((stem, at) => String.raw`${stem}\w*(?:${others(at)})`).join('|')}`;
   }
 }
 

@@ -13,7 +13,7 @@ const escape = (text: string): string => text.replace(/[^\w\s]/g, String.raw`\$&
 
 /** The regexes in these tests mean the same to JavaScript as to ripgrep, once a case flag is taken out. */
 function compile(regex: string, ignoreCase = false): RegExp {
-  return new RegExp(regex.replace('(?i)', '').replaceAll('(?i:', '(?:'), ignoreCase || regex.includes('(?i') ? 'im' : 'm');
+  return new RegExp(regex.replace('(?i)', ''), ignoreCase || regex.startsWith('(?i)') ? 'im' : 'm');
 }
 
 function ownPattern({ pattern, literal, word, ignoreCase }: SymbolQuery): RegExp {
@@ -70,7 +70,7 @@ export function unhurried(): { deadline: number; signal: AbortSignal } {
   return { deadline: Infinity, signal: new AbortController().signal };
 }
 
-export function find(files: Files, pattern: string, options: Options = {}, by = finder): Promise<SymbolList<CorpusFile>> {
+export function find(files: Files, pattern: string, options?: Options, by = finder): Promise<SymbolList<CorpusFile>> {
   const query = { pattern, literal: false, ...options };
   return by.find(query, new MemoryCorpus(files, query), unhurried());
 }
