@@ -16,7 +16,10 @@ export class Annotator {
   spans(matches: MatchNode[]): Promise<void> {
     const lacking = matches.filter((match) => match.spans === undefined);
     return this.once(this.spanRuns, lacking, async (fresh, { set }) => {
-      const spans = await this.service.highlight(set.call, fresh.map(({ row }) => row.text));
+      const spans = await this.service.highlight(
+        set.call,
+        fresh.map(({ row }) => row.text),
+      );
       fresh.forEach((match, index) => (match.spans = spans[index] ?? []));
     });
   }
@@ -24,7 +27,10 @@ export class Annotator {
   scopes(file: FileNode): Promise<void> {
     const lacking = file.matches.filter((match) => match.scope === undefined);
     return this.once(this.scopeRuns, lacking, async (fresh) => {
-      const scopes = await this.service.scopes(file.location, fresh.map(({ line }) => line));
+      const scopes = await this.service.scopes(
+        file.location,
+        fresh.map(({ line }) => line),
+      );
       fresh.forEach((match, index) => (match.scope = scopes[index] ?? null));
     });
   }
@@ -39,6 +45,6 @@ export class Annotator {
       const run = work(fresh, fresh[0].file).catch(this.report);
       for (const match of fresh) runs.set(match, run);
     }
-    await Promise.all(new Set(matches.map((match) => runs.get(match))));
+    await Promise.all(new Set(matches.flatMap((match) => runs.get(match) ?? [])));
   }
 }

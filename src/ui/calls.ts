@@ -35,7 +35,10 @@ export function sameCall(a: Call, b: Call): boolean {
 
 /** A field that holds globs or a path, as a person would type it. */
 export function fieldText(value: unknown): string {
-  return [value].flat().filter((part) => typeof part === 'string').join(', ');
+  return [value]
+    .flat()
+    .filter((part) => typeof part === 'string')
+    .join(', ');
 }
 
 /** Where the call looks, in a few words for each filter. */

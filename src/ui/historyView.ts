@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { describeOptions, patternOf } from './calls';
 import type { History, HistoryEntry } from './history';
-import { oneLine, totals } from './wording';
+import { rowText, totals } from './wording';
 
 const SAVE_DELAY_MS = 1_000;
 
@@ -31,15 +31,15 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
 
   getTreeItem(entry: HistoryEntry): vscode.TreeItem {
     const { id, by, call, at, answer } = entry;
-    const pattern = oneLine(patternOf(call)).trim() || '(blank pattern)';
+    const pattern = rowText(patternOf(call)).trim() || '(blank pattern)';
     const who = by === 'agent' ? 'agent' : 'you';
     const got = answer ? ['error' in answer ? answer.error.code : totals(answer.outcome.result)] : [];
-    const details = [who, ...got, ...describeOptions(call)].map(oneLine);
+    const details = [who, ...got, ...describeOptions(call)].map(rowText);
     const item = new vscode.TreeItem(pattern);
     item.id = String(id);
     item.iconPath = new vscode.ThemeIcon(by === 'agent' ? 'robot' : 'account');
     item.description = details.join(' · ');
-    item.tooltip = `${new Date(at).toString().slice(4, 24)}, ${who}\n${oneLine(JSON.stringify(call))}`;
+    item.tooltip = `${new Date(at).toString().slice(4, 24)}, ${who}\n${rowText(JSON.stringify(call))}`;
     item.contextValue = by;
     item.accessibilityInformation = { label: `${pattern}, searched by ${details.join(', ')}` };
     item.command = { command: 'agentGrep.openHistoryEntry', title: 'Open', arguments: [entry] };

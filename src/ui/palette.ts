@@ -5,12 +5,19 @@ import type { SearchService } from '../tool/searchService';
 import type { Annotator } from './annotate';
 import { describeScope, pageOf, patternOf, withChange } from './calls';
 import type { Opener } from './opener';
-import { askGlobs, flip, type GlobField, type PaletteButton, paletteButtons, type PaletteControl } from './paletteOptions';
+import {
+  askGlobs,
+  flip,
+  type GlobField,
+  type PaletteButton,
+  paletteButtons,
+  type PaletteControl,
+} from './paletteOptions';
 import { bestRow, needsSpans, type PaletteRow, paletteRows } from './paletteRows';
 import { mayHighlight, promptText } from './pickText';
 import { Preview } from './preview';
 import { type ResultNode, ResultSet } from './resultSet';
-import { failure, oneLine, remarks, totals } from './wording';
+import { failure, rowText, remarks, totals } from './wording';
 
 export interface PaletteHost {
   service: SearchService;
@@ -34,8 +41,9 @@ export class Palette {
   private running: AbortController | undefined;
   /** The rows on show, which may be of an earlier call, and whether their search ran to its end. */
   private shown: { set: ResultSet; finished: boolean } | undefined;
-  /** The row that the palette itself made active, until the person moves off it. */
+  /** The row that the palette itself made active, and whether the person has moved since the call last changed. */
   private resting: PaletteRow | undefined;
+  private moved = false;
   /** An Enter that came ahead of the rows that it was meant for. */
   private pendingChoice: vscode.ViewColumn | undefined;
 
@@ -115,6 +123,7 @@ export class Palette {
 
   private search(call: Call): void {
     this.call = call;
+    this.moved = false;
     this.pendingChoice = undefined;
     this.running?.abort();
     this.running = undefined;
@@ -124,7 +133,7 @@ export class Palette {
     if (!this.shown) this.say('Searching…');
     const running = (this.running = new AbortController());
     if (length > 1) void this.run(call, running.signal);
-    else setTimeout(() => running.signal.aborted || this.run(call, running.signal), ONE_CHARACTER_DELAY_MS);
+    else setTimeout(() => running.signal.aborted || void this.run(call, running.signal), ONE_CHARACTER_DELAY_MS);
   }
 
   private async run(call: Call, signal: AbortSignal): Promise<void> {
@@ -133,7 +142,8 @@ export class Palette {
     };
     try {
       const set = new ResultSet(call, await this.host.service.search(pageOf(call, PAGE_ROWS), { signal, onProgress }));
-      if (!signal.aborted) await this.host.annotator.spans(set.files.flatMap((file) => file.matches).filter(needsSpans));
+      if (!signal.aborted)
+        await this.host.annotator.spans(set.files.flatMap((file) => file.matches).filter(needsSpans));
       if (signal.aborted) return;
       const repair = set.result.notes.find((note) => note.code === 'pattern_repaired');
       if (repair && set.loaded === 0 && this.shown?.set.loaded) this.keepRows(repair.message);
@@ -155,7 +165,7 @@ export class Palette {
 
   private show(set: ResultSet, finished: boolean): void {
     // More rows of the same search must not move the person off the row that they went to.
-    const action = this.shown?.set.call === set.call && !this.resting ? this.picker.activeItems[0]?.action : undefined;
+    const action = this.shown?.set.call === set.call && this.moved ? this.picker.activeItems[0]?.action : undefined;
     const kept = action?.kind === 'open' ? set.find(action.node) : undefined;
     this.shown = { set, finished };
     const active = this.draw(set, kept);
@@ -170,7 +180,8 @@ export class Palette {
     const typed = patternOf(this.call);
     const rows = paletteRows(set, typed);
     const active = rows.find(({ action }) => action.kind === 'open' && action.node === kept) ?? bestRow(rows, set);
-    this.resting = kept ? undefined : active;
+    this.resting = active;
+    this.moved = kept !== undefined;
     this.picker.matchOnDescription = mayHighlight(typed);
     this.picker.keepScrollPosition = kept !== undefined;
     this.picker.items = rows;
@@ -182,7 +193,10 @@ export class Palette {
   private keepRows(problem: string): void {
     const set = this.shown?.set;
     if (set) this.draw(set);
-    this.say(set?.loaded ? `Unfinished pattern. Results are for ${patternOf(set.call)}` : 'Unfinished pattern', problem);
+    this.say(
+      set?.loaded ? `Unfinished pattern. Results are for ${patternOf(set.call)}` : 'Unfinished pattern',
+      problem,
+    );
   }
 
   private clear(): void {
@@ -192,19 +206,20 @@ export class Palette {
   }
 
   private say(status: string, prompt = ''): void {
-    this.picker.title = oneLine([status, ...describeScope(this.call)].join(' · '));
+    this.picker.title = rowText([status, ...describeScope(this.call)].join(' · '));
     this.picker.prompt = promptText(prompt) || undefined;
   }
 
   private onMove(row: PaletteRow | undefined): void {
-    if (!row || row === this.resting) return;
-    this.resting = undefined;
+    // The picker itself goes to the first row at each keystroke.
+    if (!row || (!this.moved && (row === this.resting || row === this.picker.items[0]))) return;
+    this.moved = true;
     if (row.action.kind === 'open') this.preview.show(row.action.node);
   }
 
   private async accept(row: PaletteRow | undefined, column: vscode.ViewColumn): Promise<void> {
     const stale = this.running && this.shown?.set.call !== this.call;
-    if (stale && (!row || row === this.resting)) this.pendingChoice = column;
+    if (stale && !this.moved) this.pendingChoice = column;
     else if (row) await this.choose(row, column);
   }
 

@@ -4,7 +4,7 @@ import { patternOf } from './calls';
 import { pickText } from './pickText';
 import { matchIcon } from './resultItems';
 import type { MatchNode, ResultNode, ResultSet } from './resultSet';
-import { counted, digits, fileParts, leadLabel, matchTags, oneLine, snippet } from './wording';
+import { counted, digits, fileParts, leadLabel, matchTags, rowText, snippet } from './wording';
 
 export type PaletteAction = { kind: 'open'; node: ResultNode } | { kind: 'lead'; change: Call } | { kind: 'all' };
 
@@ -42,7 +42,7 @@ export function paletteRows(set: ResultSet, typed: string): PaletteRow[] {
   }
   for (const lead of set.leads) {
     const action: PaletteAction = { kind: 'lead', change: lead.change };
-    rows.push(row(leadLabel(lead), oneLine(lead.places.join(', ')), new vscode.ThemeIcon('lightbulb'), action));
+    rows.push(row(leadLabel(lead), rowText(lead.places.join(', ')), new vscode.ThemeIcon('lightbulb'), action));
   }
   if (set.result.truncated) {
     const more = `${digits(set.result.count_total - set.loaded)} more`;

@@ -83,7 +83,10 @@ export class Preview {
     if (node !== this.wanted) return;
     if (this.borrowed?.editor.document !== document) {
       if (this.borrowed) putBack(this.borrowed);
-      if (!this.tabOf(document.uri) && !this.earlierTabs.some(({ uri }) => `${uri}` === `${document.uri}`)) {
+      if (
+        !this.tabOf(document.uri) &&
+        !this.earlierTabs.some(({ uri }) => uri?.toString() === document.uri.toString())
+      ) {
         this.opened.add(document.uri.toString());
       }
       const options = { viewColumn: this.column, preview: true, preserveFocus: true };
@@ -104,7 +107,7 @@ export class Preview {
   }
 
   private async close(test: (tab: vscode.Tab) => boolean): Promise<void> {
-    const tabs = this.tabs().filter((tab) => this.opened.has(`${uriOf(tab)}`) && !tab.isDirty && test(tab));
+    const tabs = this.tabs().filter((tab) => this.opened.has(String(uriOf(tab))) && !tab.isDirty && test(tab));
     if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
   }
 
@@ -128,5 +131,10 @@ function viewState(editor: vscode.TextEditor): ViewState {
 function putBack({ editor, selections, top }: ViewState): void {
   if (!vscode.window.visibleTextEditors.includes(editor)) return;
   editor.selections = selections;
-  if (top) editor.revealRange(new vscode.Range(top.start, top.start), vscode.TextEditorRevealType.AtTop);
+  if (!top) return;
+  // The editor keeps a margin above a line that it reveals at the top.
+  const settings = vscode.workspace.getConfiguration('editor', editor.document);
+  const sticky = settings.get('stickyScroll.enabled') ? settings.get('stickyScroll.maxLineCount', 0) : 0;
+  const line = top.start.line + Math.max(sticky, settings.get('cursorSurroundingLines', 0));
+  editor.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
 }

@@ -12,7 +12,11 @@ export async function withSearchProgress<T>(viewId: string, search: Promise<T>, 
   void vscode.window.withProgress({ location: { viewId } }, () => ended);
   const slow = setTimeout(() => {
     // A notification draws links, so the pattern stays out of it.
-    const options = { location: vscode.ProgressLocation.Notification, title: 'Agent Grep is searching', cancellable: true };
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: 'Agent Grep is searching',
+      cancellable: true,
+    };
     void vscode.window.withProgress(options, (_progress, token) => {
       token.onCancellationRequested(() => running.abort());
       return ended;

@@ -22,7 +22,7 @@ export function registerViews(
   service: SearchService,
   log: vscode.LogOutputChannel,
 ): void {
-  const annotator = new Annotator(service, (error) => log.warn(`Rows are shown without details: ${error}`));
+  const annotator = new Annotator(service, (error) => log.warn('Rows are shown without details.', error));
   const opener = new Opener(annotator);
   const history = new History(context.workspaceState);
   const historyView = new HistoryView(history, log);

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Call, Lead, Span } from '../core/result';
 import type { HistoryEntry } from './history';
 import { type FileNode, isDefinition, type MatchNode, type ResultNode } from './resultSet';
-import { counted, digits, fileParts, leadLabel, matchTags, oneLine, snippet } from './wording';
+import { counted, digits, fileParts, leadLabel, matchTags, rowText, snippet } from './wording';
 
 export type TreeNode =
   | ResultNode
@@ -15,7 +15,9 @@ const LEAD = 16;
 
 /** Symbol kinds that have an icon of the same name. */
 const KIND_ICONS = new Set(
-  'class constant constructor enum field function interface method module namespace property struct variable'.split(' '),
+  'class constant constructor enum field function interface method module namespace property struct variable'.split(
+    ' ',
+  ),
 );
 
 /** Definitions are marked, and other rows get a blank of the same width. */
@@ -34,7 +36,12 @@ export function treeItem(node: TreeNode, searchId: number, expanded: boolean): v
     case 'match':
       return matchItem(node, searchId);
     case 'lead':
-      return actionItem(`${searchId}:lead:${node.index}`, leadLabel(node.lead), 'lightbulb', node.lead.places.join(', '));
+      return actionItem(
+        `${searchId}:lead:${node.index}`,
+        leadLabel(node.lead),
+        'lightbulb',
+        node.lead.places.join(', '),
+      );
     case 'more':
       return actionItem(`${searchId}:more`, 'Load more', 'ellipsis', `${digits(node.left)} not shown`);
     case 'transcript':
@@ -81,7 +88,7 @@ function matchItem(match: MatchNode, searchId: number): vscode.TreeItem {
   item.iconPath = matchIcon(match);
   item.description = tags.join(' · ');
   item.contextValue = 'match';
-  item.accessibilityInformation = { label: [oneLine(row.text.trim()), `line ${row.line}`, ...tags].join(', ') };
+  item.accessibilityInformation = { label: [rowText(row.text.trim()), `line ${row.line}`, ...tags].join(', ') };
   return item;
 }
 
@@ -89,7 +96,7 @@ function actionItem(id: string, label: string, icon: string, description: string
   const item = new vscode.TreeItem(label);
   item.id = id;
   item.iconPath = new vscode.ThemeIcon(icon);
-  item.description = oneLine(description);
+  item.description = rowText(description);
   item.accessibilityInformation = { label: `${label}, ${item.description}` };
   return item;
 }

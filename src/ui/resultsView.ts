@@ -103,9 +103,9 @@ export class ResultsView {
     this.draw();
   }
 
-  /** Selects a row, unless the view is hidden: revealing would open it. */
+  /** Selects a row, which opens the view if it is hidden. */
   async select(node: ResultNode | undefined, focus = false): Promise<void> {
-    if (!node || !this.view.visible) return;
+    if (!node) return;
     // The row is gone if another search was shown meanwhile.
     await this.view.reveal(node, { select: true, focus }).then(undefined, () => undefined);
   }

@@ -39,7 +39,7 @@ export class RowActions {
     const [selected] = view.selection;
     const from = view.visible && this.revealing === 0 && isResult(selected) ? selected : this.cursor;
     const next = set?.step(from && fileOf(from).set === set ? from : undefined, direction);
-    if (next) await Promise.all([this.open(next, { preview: true }), this.select(next)]);
+    if (next) await Promise.all([this.open(next, { preview: true }), view.visible && this.select(next)]);
   }
 
   async dismiss(node?: TreeNode): Promise<void> {

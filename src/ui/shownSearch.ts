@@ -2,7 +2,7 @@ import type { GrepError } from '../core/errors';
 import { describeOptions, patternOf } from './calls';
 import type { HistoryEntry } from './history';
 import type { ResultSet } from './resultSet';
-import { digits, failure, oneLine, remarks, totals } from './wording';
+import { digits, failure, rowText, remarks, totals } from './wording';
 
 /** The search that the tree shows. */
 export interface ShownSearch {
@@ -19,7 +19,7 @@ export interface ShownSearch {
 export function describeSearch(search: ShownSearch): string {
   const { entry, source, set } = search;
   const options = describeOptions(entry.call);
-  const subject = `“${oneLine(patternOf(entry.call))}”${options.length > 0 ? ` (${oneLine(options.join(', '))})` : ''}`;
+  const subject = `“${rowText(patternOf(entry.call))}”${options.length > 0 ? ` (${rowText(options.join(', '))})` : ''}`;
   const sentences = [headline(search, subject)];
   if (set && !search.provisional) {
     const { count_total: total, partial } = set.result;

@@ -17,7 +17,9 @@ export class Transcripts implements vscode.TextDocumentContentProvider {
 
   /** The editor asks when a document opens, and keeps the text. */
   provideTextDocumentContent({ query }: vscode.Uri): string {
-    return this.opening && query === String(this.opening.at) ? transcript(this.opening) : 'This search is no longer kept.';
+    return this.opening && query === String(this.opening.at)
+      ? transcript(this.opening)
+      : 'This search is no longer kept.';
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 import type { GrepError } from '../core/errors';
 import type { GrepResult, Lead, Span } from '../core/result';
+import { clip } from '../core/wording';
 import { type FileNode, isDefinition, type MatchNode, type ResultNode, type ResultSet } from './resultSet';
 
 /** No view is wider than this many characters. */
@@ -19,7 +20,9 @@ export function totals(result: GrepResult): string {
   if (result.count_total === 0) return result.partial ? 'No results in what was searched' : 'No results';
   const files = counted(result.files_total, 'file');
   const rows = result.mode === 'count' ? result.lines_total : result.count_total;
-  return (result.partial ? 'At least ' : '') + (result.mode === 'paths' ? files : `${counted(rows, 'result')} in ${files}`);
+  return (
+    (result.partial ? 'At least ' : '') + (result.mode === 'paths' ? files : `${counted(rows, 'result')} in ${files}`)
+  );
 }
 
 /** The search's notes, less those that a lead's row stands for. */
@@ -36,14 +39,16 @@ export function leadLabel({ lines, title }: Lead): string {
   return `Show ${counted(lines, 'result')} ${title}`;
 }
 
-export function capitalized(text: string): string {
+function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Text from a call or a file name, fit for one row. */
-export function oneLine(text: string): string {
-  const line = text.length > SNIPPET_LENGTH ? `${text.slice(0, SNIPPET_LENGTH)}…` : text;
-  return line.replace(/\n/g, '⏎').replace(/\p{Cc}/gu, ' ').toWellFormed();
+export function rowText(text: string): string {
+  return clip(text, SNIPPET_LENGTH)
+    .replace(/\n/g, '⏎')
+    .replace(/\p{Cc}/gu, ' ')
+    .toWellFormed();
 }
 
 /** A file's name, and what follows it in its row: the count, then the folder. */
@@ -52,7 +57,7 @@ export function fileParts(file: FileNode): { name: string; details: string } {
   const shown = file.matches.length;
   const count = shown > 0 && shown < file.total ? `${digits(shown)} of ${digits(file.total)}` : digits(file.total);
   const details = [file.set.result.mode === 'paths' ? '' : count, file.path.slice(0, Math.max(slash, 0))];
-  return { name: oneLine(file.path.slice(slash + 1)), details: oneLine(details.filter(Boolean).join(' · ')) };
+  return { name: rowText(file.path.slice(slash + 1)), details: rowText(details.filter(Boolean).join(' · ')) };
 }
 
 /** What is known of a match beside its text. */
@@ -61,7 +66,7 @@ export function matchTags(match: MatchNode): string[] {
   const definition = isDefinition(match);
   return [
     ...(definition ? ['kind' in row ? `${row.kind} definition` : 'definition'] : []),
-    ...(scope && !(definition && scope.start_line === row.line) ? [`in ${oneLine(scope.name)}`] : []),
+    ...(scope && !(definition && scope.start_line === row.line) ? [`in ${rowText(scope.name)}`] : []),
     ...(row.unsaved ? ['unsaved'] : []),
   ];
 }
@@ -77,9 +82,12 @@ export function snippet(text: string, spans: Span[], lead: number): { text: stri
     if (!text.slice(start, start + 2).isWellFormed() && start < first) start++;
   }
   const mark = start > indent ? '…' : '';
-  const shown = mark + oneLine(text.slice(start));
+  const shown = mark + rowText(text.slice(start));
   const move = (offset: number): number => Math.min(offset - start + mark.length, shown.length);
-  return { text: shown, spans: spans.map(([from, to]): Span => [move(from), move(to)]).filter(([from, to]) => from < to) };
+  return {
+    text: shown,
+    spans: spans.map(([from, to]): Span => [move(from), move(to)]).filter(([from, to]) => from < to),
+  };
 }
 
 /** Rows for the clipboard: one match as `path:line:text`, or each file's path above its lines. */

@@ -38,7 +38,10 @@ describe('History', () => {
   it('keeps the last 50', () => {
     const history = new History(new JsonStore({ version: 1, searches: [earlier] }));
     for (let n = 1; n <= 60; n++) history.add('agent', { pattern: n });
-    assert.deepEqual(listed(history), Array.from({ length: 50 }, (_, n) => `agent ${60 - n}`));
+    assert.deepEqual(
+      listed(history),
+      Array.from({ length: 50 }, (_, n) => `agent ${60 - n}`),
+    );
   });
 
   it("moves a person's repeated search to the top, and keeps each of an agent's", () => {

@@ -9,7 +9,13 @@ const document = (...lines: string[]): Lines => ({
 
 describe('locate', () => {
   const [single] = matchesOf([{ line: 2, text: '😀 pin' }], 'pin');
-  const twins = matchesOf([{ line: 1, text: 'pin' }, { line: 3, text: 'pin' }], 'pin');
+  const twins = matchesOf(
+    [
+      { line: 1, text: 'pin' },
+      { line: 3, text: 'pin' },
+    ],
+    'pin',
+  );
 
   it('counts columns in UTF-16 units', () => {
     assert.deepEqual(locate(document('', '😀 pin'), single!), [1, 3, 1, 6]);
@@ -22,7 +28,10 @@ describe('locate', () => {
 
   it('tells equal lines apart by their order, even when one has moved to the place of another', () => {
     const moved = document('', '', 'pin', '', 'pin');
-    assert.deepEqual(twins.map((match) => locate(moved, match)[0]), [2, 4]);
+    assert.deepEqual(
+      twins.map((match) => locate(moved, match)[0]),
+      [2, 4],
+    );
   });
 
   it('finds the match in a line that was edited', () => {

@@ -42,7 +42,10 @@ describe('wording of the views', () => {
   it('gives the totals and the clipboard text of each mode', () => {
     const count = outcome({ mode: 'count', results: [{ path: 'a', count: 7 }], lines_total: 7 });
     const pages = [linesAt(['a:1', 'b:2']), outcome({ mode: 'paths', results: ['a', 'b'] }), count];
-    assert.deepEqual(pages.map(({ result }) => totals(result)), ['2 results in 2 files', '2 files', '7 results in 1 file']);
+    assert.deepEqual(
+      pages.map(({ result }) => totals(result)),
+      ['2 results in 2 files', '2 files', '7 results in 1 file'],
+    );
     assert.deepEqual(
       pages.map((page) => copyText(new ResultSet({}, page).files)),
       ['a\n1:x at a:1\n\nb\n2:x at b:2', 'a\nb', 'a:7'],
