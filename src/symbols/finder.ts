@@ -1,24 +1,22 @@
 import { Clock, type Time } from './clock';
-import { byPath, centralFirst, Collector } from './collector';
+import { centralFirst, Collector } from './collector';
 import type { Corpus, CorpusFile } from './corpus';
 import { hashOf, NameSet, rankFiles, type GraphFile } from './graph';
 import { NameMatcher, type Matcher } from './matcher';
 import { listOf, matchRuns, outlineRuns, type Run, type SymbolHit, type SymbolList, type TaggedFile } from './order';
 import { queryKind, readQuery, type SymbolQuery } from './query';
-import { OpenFile, Tagger } from './tagger';
+import { Tagger } from './tagger';
 import { PackedTags } from './tags';
-import { LooseWordMatcher, WordMatcher } from './wordMatcher';
+import { weigh, type Graded } from './voting';
+import { LooseWordMatcher, remoteness, WordMatcher } from './wordMatcher';
 import { Words } from './words';
 
 export type { SymbolHit, SymbolList, SymbolQuery };
 
-/**
- * Files that vote on the order of a name's rows. A scope of up to this many votes whole. In a larger one the voters
- * are the files with rows, which are also the ones that know which definition is meant.
- */
-const VOTERS = { files: 300, bytes: 8 * 2 ** 20 };
 /** Tagging stops this share of the time early, which leaves enough to put the rows in order. */
 const ORDERING_SHARE = 0.1;
+/** Files named by the words do not end the look for symbols, unless there are this many. */
+const FILE_ROWS_SEEN = 100;
 
 /** Finds and orders the rows of `symbols` mode. One instance serves every search, and holds the caches. */
 export class SymbolFinder {
@@ -42,13 +40,6 @@ export class SymbolFinder {
     const isAnswered = strict.unparsed > 0 || strict.slice(0, FILE_ROWS_SEEN).some((hit) => hit.kind !== 'file');
     return isAnswered ? strict : search.matches(new LooseWordMatcher(words), words);
   }
-}
-
-/** Files named by the words do not end the look for symbols, unless there are this many. */
-const FILE_ROWS_SEEN = 100;
-
-interface Graded<File> extends TaggedFile<File> {
-  grades: (number | undefined)[];
 }
 
 class Search<File extends CorpusFile> {
@@ -101,7 +92,7 @@ class Search<File extends CorpusFile> {
 
     const found = [...graded.values()];
     const total = found.reduce((sum, { grades }) => sum + grades.filter((grade) => grade !== undefined).length, 0);
-    const weights = await this.weights(found);
+    const weights = await weigh(found, () => this.list(), this.corpus, this.tagger, clock);
     const runs: Run<File>[][] = [];
     for (const { file, tags, grades } of found) {
       if (clock.due) await clock.rest();
@@ -124,33 +115,7 @@ class Search<File extends CorpusFile> {
       const own = words.countIn(name);
       if (own === 0 || words.countIn(name, folder) < words.count || !this.corpus.read(file)) continue;
       const tags = new PackedTags([{ line: 1, column: 0, name, kind: 'file', endLine: 1 }]);
-      graded.set(file.location, { file, tags, grades: [own === words.count ? 1 : 2] });
+      graded.set(file.location, { file, tags, grades: [(own === words.count ? 1 : 2) + remoteness(file.path)] });
     }
-  }
-
-  /** The rank of the files with rows, by location. */
-  private async weights(found: Graded<File>[]): Promise<Map<string, number>> {
-    if (found.length < 2) return new Map();
-    const { tagger, clock } = this;
-    const defines = ({ tags, grades }: Graded<File>): boolean =>
-      tags.unpack().some((tag, row) => tag.endLine && grades[row] !== undefined);
-    const definers = new Set(found.filter(defines).map(({ file }) => file));
-    const scope = found.length <= VOTERS.files && !clock.expired ? await this.list() : undefined;
-    const others = scope && scope.length <= VOTERS.files ? centralFirst(scope) : [];
-    const withRows = centralFirst(found.map(({ file }) => file)).sort((a, b) => +definers.has(b) - +definers.has(a));
-    const voters = new Map([...withRows.slice(0, VOTERS.files), ...others].map((file) => [file.location, file]));
-
-    const nodes: (GraphFile & CorpusFile)[] = [];
-    let bytes = 0;
-    for (const file of voters.values()) {
-      if (clock.due) await clock.rest();
-      if (clock.expired) break;
-      const open = OpenFile.of(file, this.corpus);
-      if (!open || bytes + open.size > VOTERS.bytes) continue;
-      bytes += open.size;
-      nodes.push({ path: file.path, location: file.location, uses: tagger.uses(open), defines: tagger.defines(open) });
-    }
-    const ranks = await rankFiles(nodes.sort(byPath), clock);
-    return new Map(nodes.map(({ location }, index) => [location, ranks[index].weight]));
   }
 }

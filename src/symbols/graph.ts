@@ -62,7 +62,7 @@ export interface Rank {
 }
 
 /** A name that more files define says nothing about any of them. */
-const MAX_DEFINERS = 12;
+export const MAX_DEFINERS = 12;
 /** The share of a use that counts when the name is a common word, and when its user does not name the file. */
 const COMMON = 0.15;
 const UNRELATED = 0.1;

@@ -63,7 +63,8 @@ class PhraseFilter {
   }
 
   private isInModule(tag: Tag, path: string, qualifier: string): boolean {
-    return !!tag.endLine && tag.owner === undefined && same(moduleName(path), qualifier);
+    if (!tag.endLine || tag.owner !== undefined) return false;
+    return same(moduleName(path), qualifier) || same(path.split('/').at(-2), qualifier);
   }
 
   /** `class Store` finds a struct too, unless there is a class: the caller may not know the language's word. */

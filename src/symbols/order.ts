@@ -2,7 +2,9 @@
 import { fileClass } from '../answer/fileClass';
 import type { Scope } from '../core/result';
 import type { CorpusFile } from './corpus';
+import { grammarOf } from './grammars';
 import type { Rank } from './graph';
+import { moduleName } from './identifiers';
 import { isCallable, isDataMember, isType, type PackedTags, type Tag } from './tags';
 
 export interface SymbolHit<File> {
@@ -45,6 +47,8 @@ export interface Run<File> extends TaggedFile<File> {
 /** Up to this many rows fit on a page whole, so nothing is gained by spreading them. */
 const UNSPREAD = { names: 10, outline: 40 };
 const FIRST_RUN = 3;
+/** What a file's rank is multiplied by when the file is named after the definition. */
+const NAMESAKE = 3;
 
 /** Cuts rows into runs that grow, so that the first page takes a few rows from each of many files. */
 function spread(rows: number[], growth: number): number[][] {
@@ -56,7 +60,9 @@ function spread(rows: number[], growth: number): number[][] {
 }
 
 /** 0 for the thing itself, 1 for a lesser symbol, 2 for a mention of it. */
-function weakness({ kind, local }: Tag): number {
+function weakness({ kind, local, owner }: Tag, path: string): number {
+  // A method of an interface is what its implementations share. In C++, a declaration only repeats one body.
+  if (kind === 'declaration' && owner !== undefined && grammarOf(path)?.macros !== 'c') return 0;
   if (kind === 'declaration' || kind === 'heading') return 2;
   return local || isDataMember(kind) || kind === 'constructor' || kind === 'file' || kind === 'property' ? 1 : 0;
 }
@@ -75,16 +81,19 @@ export function matchRuns<File extends CorpusFile>(
     const group = grade * 2 + (tags[row].endLine ? 0 : 1);
     if (!groups.get(group)?.push(row)) groups.set(group, [row]);
   });
-  const kind = fileClass(tagged.file.path);
+  const { path } = tagged.file;
+  const kind = fileClass(path);
   // An import shows less of how a name is used than any other reference does.
   const lateness = (row: number): number =>
-    tags[row].endLine ? weakness(tags[row]) : Number(tags[row].kind === 'import');
+    tags[row].endLine ? weakness(tags[row], path) : Number(tags[row].kind === 'import');
   return [...groups].flatMap(([group, rows]) => {
     const ranked = rows.toSorted((a, b) => lateness(a) - lateness(b));
     return (total <= UNSPREAD.names ? [ranked] : spread(ranked, 2)).map((run, round) => {
       const isReference = group % 2;
       const weak = isReference ? 0 : lateness(run[0]);
-      const key = [isReference, group >> 1, round + Math.min(kind, 2), kind, weak, -weight, -rows.length];
+      const isNamesake = !isReference && run.some((row) => tags[row].name === moduleName(path));
+      const rank = isNamesake ? weight * NAMESAKE : weight;
+      const key = [isReference, group >> 1, round + Math.min(kind, 2), kind, weak, -rank, -rows.length];
       return { ...tagged, rows: isReference ? run.sort((a, b) => a - b) : run, key };
     });
   });

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import pLimit from 'p-limit';
 import type { Clock } from './clock';
@@ -29,6 +30,9 @@ async function start(wasmFolder: string): Promise<typeof TreeSitter> {
   // The package is UMD, whose exports Node cannot list, so they may arrive as the default export.
   const treeSitter = (module as { default?: typeof TreeSitter }).default ?? module;
   await treeSitter.Parser.init({ locateFile: (file) => join(wasmFolder, file) });
+  // A grammar's lexer is one vast function. Optimising that of C++ takes V8 over 200 MB, and saves no time overall.
+  // The parser itself is loaded by now, and is still optimised.
+  for (const flag of ['--no-wasm-tier-up', '--no-wasm-dynamic-tiering']) setFlagsFromString(flag);
   return treeSitter;
 }
 

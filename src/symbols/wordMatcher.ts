@@ -1,3 +1,4 @@
+import { fileClass } from '../answer/fileClass';
 import type { Corpus, CorpusFile } from './corpus';
 import { moduleName } from './identifiers';
 import type { Matcher } from './matcher';
@@ -37,7 +38,7 @@ export class WordMatcher implements Matcher {
   grade(tag: Tag, path: string): number | undefined {
     const other = this.other?.grade(tag, path);
     if (!tag.endLine || this.words.countIn(tag.name) < this.words.count) return other;
-    return this.spare(tag.name, this.words.count);
+    return this.spare(tag.name, this.words.count) + remoteness(path);
   }
 
   /** 0, 1 or 2, by the parts of a name that no word accounts for. */
@@ -80,8 +81,13 @@ export class LooseWordMatcher extends WordMatcher {
     const all = this.words.countIn(name, owner ?? '', moduleName(path));
     const addsWord = all > this.words.countIn(owner ?? '', moduleName(path));
     if (own < Math.max(2, count / 2) && !(all === count && addsWord)) return undefined;
-    return (count - all) * 3 + this.spare(name, own);
+    return (count - all) * 5 + this.spare(name, own) + remoteness(path);
   }
+}
+
+/** Tests and docs are full of wordy names, so theirs count as no closer than the loosest in source. */
+export function remoteness(path: string): number {
+  return fileClass(path) === 0 ? 0 : 2;
 }
 
 function union<File extends CorpusFile>(first: File[], second: File[]): File[] {
