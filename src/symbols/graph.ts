@@ -30,18 +30,24 @@ export function hashOf(text: string, start = 0, end = text.length): number {
   return ((hash >> 2) << 1) | (end - start >= 8 ? compound : 0);
 }
 
-const IS_LETTER = Uint8Array.from({ length: 128 }, (_, code) => (/\w/.test(String.fromCharCode(code)) ? 1 : 0));
+const RECENT = 2048;
+/** The last entry stands for all that is not ASCII. */
+const IS_LETTER = Uint8Array.from({ length: 129 }, (_, code) => Number(/[\w\x80]/.test(String.fromCharCode(code))));
 /** Many languages name the file that they import in a string. */
 const IMPORTED = /(?:\bfrom|\bimport|\brequire\w*|\binclude\w*|^\t(?:\w+ )?)[ (]?['"<]([^'"<>\s]{1,200})['">]/gm;
 
 /** The names that a file's code uses, and the modules that it imports. */
 export function usedNames({ code, text }: Source): NameSet {
   const hashes = new Set<number>();
-  for (let at = 0, start = 0; at <= code.length; at++) {
-    const unit = at < code.length ? code.charCodeAt(at) : 0;
-    if (unit >= 128 || IS_LETTER[unit]) continue;
-    if (at - start > 1) hashes.add(hashOf(code, start, at));
-    start = at + 1;
+  // Most names repeat, and this small table turns them away faster than the set does.
+  const recent = new Int32Array(RECENT);
+  for (let at = 0; at < code.length; at++) {
+    const start = at;
+    while (at < code.length && IS_LETTER[Math.min(code.charCodeAt(at), 128)] === 1) at++;
+    if (at - start < 2) continue;
+    const hash = hashOf(code, start, at);
+    if (recent[hash & (RECENT - 1)] !== hash) hashes.add(hash);
+    recent[hash & (RECENT - 1)] = hash;
   }
   for (const [, path] of text.matchAll(IMPORTED)) hashes.add(hashOf(moduleName(path)));
   return new NameSet(Int32Array.from(hashes).sort());

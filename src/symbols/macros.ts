@@ -52,9 +52,9 @@ const ANNOTATIONS = new RegExp(
 /** `class API Store`, `API int load(` and `int WINAPI load(`. */
 const EXPORTS = new RegExp(
   [
-    String.raw`(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= (?!final\b)[A-Za-z_]\w*\s*(?:final\b|\{|:[^:]))`,
-    String.raw`(?<=^[ \t]*(?:(?:static|extern|inline) )?)[A-Z][A-Z\d_]+(?=\s+\w+[\s*&]+\w[\w\s*&:]{0,80}\()`,
-    String.raw`(?<=^\w[\w *]{0,60}[ *])[A-Z][A-Z\d_]*(?:API|CALL|CDECL|CALLBACK)(?=\s+\w+\s*\()`,
+    String.raw`[A-Z](?<=\b(?:class|struct) .)[A-Z\d_]+(?= (?!final\b)[A-Za-z_]\w*\s*(?:final\b|\{|:[^:]))`,
+    String.raw`[A-Z](?<=^[ \t]*(?:(?:static|extern|inline) )?.)[A-Z\d_]+(?=\s+\w+[\s*&]+\w[\w\s*&:]{0,80}\()`,
+    String.raw`[A-Z](?<=^\w[\w *]{0,60}[ *].)[A-Z\d_]*(?:API|CALL|CDECL|CALLBACK)(?=\s+\w+\s*\()`,
     String.raw`^[A-Z_]*(?:BEGIN|END)[A-Z_]*[ \t\r]*$`,
   ].join('|'),
   'gm',

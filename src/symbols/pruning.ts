@@ -28,7 +28,7 @@ export function prune(source: Source, grammar: Grammar, keep: Keep): Pruning {
   const empty = ({ first, last }: Rows): void => {
     // A conditional may open inside these rows and close outside them.
     for (let row = first; row <= last; row++) {
-      if (!grammar.macros || !CONDITIONAL.test(codeLines[row])) pruning[row] = '';
+      if (pruning[row] !== '' && !(grammar.macros && CONDITIONAL.test(codeLines[row]))) pruning[row] = '';
     }
   };
   let done = -1;

@@ -19,6 +19,10 @@ interface Block {
 const GOES_ON = /^\s*(?:else|elseif|catch|finally|while|as|satisfies)\b|^\s*(?:[.?:,;=)\]>{+|&/-]|<\/)/;
 const NEEDED = /^\s*(?:(?:case|default)\b|#\s*(?:if|el|endif))/;
 
+const DEPTH_STEP = new Int8Array(2 ** 16);
+for (const bracket of '([{') DEPTH_STEP[bracket.charCodeAt(0)] = 1;
+for (const bracket of ')]}') DEPTH_STEP[bracket.charCodeAt(0)] = -1;
+
 /** In the order in which they end, so inner ones come before the statement that holds them. */
 export function removableStatements({ lines, codeLines, language }: Source): Rows[] {
   const isPhp = language?.name === 'php';
@@ -43,10 +47,9 @@ export function removableStatements({ lines, codeLines, language }: Source): Row
     const endsInCode = lines[row].trimEnd().length === end;
     let closed: Block | undefined | false = false;
     for (let at = 0; at < end; at++) {
-      const unit = code[at];
-      if (unit === '(' || unit === '[') open.push(undefined);
-      else if (unit === '{') open.push(at === end - 1 && endsInCode ? blockAfter(codeLines, row) : undefined);
-      else if ((unit === ')' || unit === ']' || unit === '}') && open.length > 1) closed = open.pop();
+      const step = DEPTH_STEP[code.charCodeAt(at)];
+      if (step > 0) open.push(at === end - 1 && endsInCode && code[at] === '{' ? blockAfter(code, row) : undefined);
+      else if (step < 0 && open.length > 1) closed = open.pop();
     }
     const current = open[open.length - 1];
     // Only a block's brace ends a statement: another may close an interpolation or an attribute in markup.
@@ -56,7 +59,7 @@ export function removableStatements({ lines, codeLines, language }: Source): Row
   return statements;
 }
 
-function blockAfter(code: string[], row: number): Block {
+function blockAfter(header: string, row: number): Block {
   // Java's enum constants end in a semicolon, and the members after them cannot do without it.
-  return { first: row + 1, isNeeded: /\benum\b/.test(code[row]) };
+  return { first: row + 1, isNeeded: /\benum\b/.test(header) };
 }

@@ -32,6 +32,8 @@ export function isCodeOrProse(path: string): boolean {
 /** A file at one version, read only if the caches cannot answer. */
 export class OpenFile<File extends CorpusFile = CorpusFile> {
   private read?: Source;
+  /** Binary or unreadable. That is never cached, so that each search learns of a failure for itself. */
+  hasNoText = false;
 
   private constructor(
     readonly file: File,
@@ -47,7 +49,10 @@ export class OpenFile<File extends CorpusFile = CorpusFile> {
   }
 
   get source(): Source {
-    return (this.read ??= new Source(this.file.path, this.corpus.read(this.file) ?? ''));
+    if (this.read) return this.read;
+    const text = this.corpus.read(this.file);
+    this.hasNoText = text === undefined;
+    return (this.read = new Source(this.file.path, text ?? ''));
   }
 }
 
@@ -67,6 +72,7 @@ export class Tagger {
     const cached = this.tagCache.get(key, open.version);
     if (cached || clock.expired) return cached;
     const { source } = open;
+    if (open.hasNoText) return new PackedTags([]);
     const grammar = isParseable(source) ? grammarOf(source.path) : undefined;
     const parsed = grammar && (await treeTags(source, grammar, wanted, this.parsers, clock));
     if (!parsed && clock.expired) return undefined;
@@ -99,6 +105,7 @@ export class Tagger {
     const cached = this.nameCache.get(key, open.version);
     if (cached) return cached;
     const { path, text } = open.source;
+    if (open.hasNoText) return new NameSet(new Int32Array());
     const source = text.length > RANKED_TEXT ? new Source(path, text.slice(0, RANKED_TEXT)) : open.source;
     return this.nameCache.set(key, open.version, find(source));
   }

@@ -61,9 +61,9 @@ export class WordMatcher implements Matcher {
 export class LooseWordMatcher extends WordMatcher {
   override async files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]> {
     const stems = this.words.stems.slice(0, NARROWING_WORDS);
-    const [paired, ...each] = await Promise.all(
-      [this.pairs(stems), ...stems.map((stem) => `(?i)${stem}`)].map((regex) => corpus.withRegex(regex)),
-    );
+    const paired = await corpus.withRegex(this.pairs(stems));
+    const each: File[][] = [];
+    for (const stem of stems) each.push(await corpus.withRegex(`(?i)${stem}`));
     const holders = each.map((files) => new Set(files.map((file) => file.location)));
     const holdsAll = ({ location, path }: File): boolean =>
       holders.every((files, at) => files.has(location) || moduleName(path).toLowerCase().includes(stems[at]));

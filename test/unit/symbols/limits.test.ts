@@ -18,6 +18,14 @@ describe('the limits of symbols mode', () => {
     assert.deepEqual(list.slice(0, 9).map((hit) => hit.name), ['One', 'Six']);
   });
 
+  it('tries an unreadable file again', async () => {
+    const files = { 'locked.go': 'func Locked() {}\n' };
+    const failing = new MemoryCorpus(files, OUTLINE);
+    failing.read = (): undefined => undefined;
+    assert.equal((await finder.find(OUTLINE, failing, unhurried())).total, 0);
+    assert.deepEqual(await places(files, '.'), ['locked.go:1']);
+  });
+
   it('drops the least recently used entries of a full cache', () => {
     const cache = new FileCache<{ bytes: number }>(25_000);
     for (const key of ['a', 'b']) cache.set(key, '1', { bytes: 10_000 });
