@@ -1,11 +1,11 @@
 /** Gathers the tags of many files within a search's time and memory. */
-import { fileClass } from '../answer/fileClass';
 import { definitionOn } from '../answer/lexical/definitions';
 import type { Clock } from './clock';
 import type { Corpus, CorpusFile } from './corpus';
 import type { Matcher } from './matcher';
 import type { TaggedFile } from './order';
 import type { Focus, Source } from './source';
+import { standing } from './standing';
 import { isCodeOrProse, OpenFile, type Tagger } from './tagger';
 import type { Wanted } from './treeTags';
 
@@ -30,7 +30,7 @@ export function byPath(a: CorpusFile, b: CorpusFile): number {
 export function centralFirst<File extends CorpusFile>(files: File[]): File[] {
   return files
     .filter((file) => isCodeOrProse(file.path))
-    .map((file) => ({ file, distance: fileClass(file.path) * 100 + file.path.split('/').length }))
+    .map((file) => ({ file, distance: standing(file.path) * 100 + file.path.split('/').length }))
     .sort((a, b) => a.distance - b.distance || byPath(a.file, b.file))
     .map(({ file }) => file);
 }

@@ -38,7 +38,9 @@ export class SymbolFinder {
     if (words.count === 0) return search.matches(names);
     const strict = await search.matches(new WordMatcher(words, names), words);
     const isAnswered = strict.unparsed > 0 || strict.slice(0, FILE_ROWS_SEEN).some((hit) => hit.kind !== 'file');
-    return isAnswered ? strict : search.matches(new LooseWordMatcher(words), words);
+    if (isAnswered) return strict;
+    const loose = await search.matches(new LooseWordMatcher(words), words);
+    return { ...loose, approximate: loose.total > strict.total };
   }
 }
 

@@ -1,8 +1,8 @@
 /** Ranks files by how much other files refer to them: PageRank over the names that one defines and another uses. */
-import { fileClass } from '../answer/fileClass';
 import type { Clock } from './clock';
 import { moduleName } from './identifiers';
 import type { Source } from './source';
+import { standing } from './standing';
 
 /** Names as hashes, since a rare collision costs only a little rank. */
 export class NameSet {
@@ -140,7 +140,7 @@ export async function rankFiles(files: GraphFile[], clock: Clock): Promise<Rank[
   const votes = new Float32Array(definers.file.length);
   const modules = files.map(({ path }) => hashOf(moduleName(path)));
   const folders = files.map(({ path }) => path.slice(0, path.lastIndexOf('/') + 1));
-  const classes = files.map(({ path }) => fileClass(path));
+  const classes = files.map(({ path }) => standing(path));
   const edges: Edges[] = [];
   const slots: number[] = [];
   for (const [user, { uses }] of files.entries()) {

@@ -1,10 +1,10 @@
 /** The order of rows. It is total, and depends on the files alone, so pages taken apart fit together. */
-import { fileClass } from '../answer/fileClass';
 import type { Scope } from '../core/result';
 import type { CorpusFile } from './corpus';
 import { grammarOf } from './grammars';
 import type { Rank } from './graph';
 import { moduleName } from './identifiers';
+import { standing } from './standing';
 import { isCallable, isDataMember, isType, type PackedTags, type Tag } from './tags';
 
 export interface SymbolHit<File> {
@@ -27,6 +27,8 @@ export interface SymbolList<File> {
   files: Map<File, number>;
   /** Files left out for time or size. */
   unparsed: number;
+  /** No name holds every plain word, so the rows are names that hold some. */
+  approximate?: boolean;
   /** With `order`, rows go file by file in that order, and by line within a file. */
   slice(start: number, end: number, order?: File[]): SymbolHit<File>[];
 }
@@ -82,7 +84,7 @@ export function matchRuns<File extends CorpusFile>(
     if (!groups.get(group)?.push(row)) groups.set(group, [row]);
   });
   const { path } = tagged.file;
-  const kind = fileClass(path);
+  const kind = standing(path);
   // An import shows less of how a name is used than any other reference does.
   const lateness = (row: number): number =>
     tags[row].endLine ? weakness(tags[row], path) : Number(tags[row].kind === 'import');
@@ -113,11 +115,11 @@ function importance(tag: Tag, votes: number): number {
 export function outlineRuns<File extends CorpusFile>(tagged: TaggedFile<File>, rank: Rank, total: number): Run<File>[] {
   const worth = tagged.tags.unpack().map((tag, row) => importance(tag, rank.votes[row]));
   const rows = [...worth.keys()].sort((a, b) => worth[b] - worth[a]);
-  const kind = fileClass(tagged.file.path);
-  const share = OUTLINE_SHARE[kind] * rank.weight ** 0.7;
+  const kind = standing(tagged.file.path);
+  const share = OUTLINE_SHARE[kind] * rank.weight;
   return (total <= UNSPREAD.outline ? [rows] : spread(rows, 1.3)).map((run, round) => ({
     ...tagged,
-    key: [-share / (round + 1) ** 1.5, -worth[run[0]]],
+    key: [-share / (round + 1) ** 1.2, -worth[run[0]]],
     rows: run.sort((a, b) => a - b),
   }));
 }

@@ -1,7 +1,7 @@
-import { fileClass } from '../answer/fileClass';
 import type { Corpus, CorpusFile } from './corpus';
 import { moduleName } from './identifiers';
 import type { Matcher } from './matcher';
+import { standing } from './standing';
 import type { Tag } from './tags';
 import { partsOf, type Words } from './words';
 
@@ -55,39 +55,39 @@ export class WordMatcher implements Matcher {
 }
 
 /**
- * For when no name holds every word: names that hold at least two and half of them, and names whose type or file
- * supplies the rest, as `Config.parse` does for `parse config`.
+ * For when no name holds every word: names that hold at least two and half of them. Of two words, a name may hold one
+ * if its type or file supplies the other, as `Config.parse` does for `parse config`.
  */
 export class LooseWordMatcher extends WordMatcher {
   override async files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]> {
     const stems = this.words.stems.slice(0, NARROWING_WORDS);
-    const paired = await corpus.withRegex(this.pairs(stems));
+    if (stems.length !== 2) return corpus.withRegex(this.pairs(stems));
     const each: File[][] = [];
     for (const stem of stems) each.push(await corpus.withRegex(`(?i)${stem}`));
     const holders = each.map((files) => new Set(files.map((file) => file.location)));
-    const holdsAll = ({ location, path }: File): boolean =>
+    const holdsBoth = ({ location, path }: File): boolean =>
       holders.every((files, at) => files.has(location) || moduleName(path).toLowerCase().includes(stems[at]));
-    return union(paired, each.flat().filter(holdsAll));
+    return union(each[0].filter(holdsBoth), each[1].filter(holdsBoth));
   }
 
   override accept(names: string[]): Promise<string[]> {
-    return Promise.resolve(names.filter((name) => this.words.countIn(name) > 0));
+    return Promise.resolve(names.filter((name) => this.words.countIn(name) >= this.words.count / 2));
   }
 
   override grade({ name, owner, endLine }: Tag, path: string): number | undefined {
     if (!endLine) return undefined;
     const { count } = this.words;
     const own = this.words.countIn(name);
+    const around = this.words.countIn(owner ?? '', moduleName(path));
     const all = this.words.countIn(name, owner ?? '', moduleName(path));
-    const addsWord = all > this.words.countIn(owner ?? '', moduleName(path));
-    if (own < Math.max(2, count / 2) && !(all === count && addsWord)) return undefined;
-    return (count - all) * 5 + this.spare(name, own) + remoteness(path);
+    if (own < 2 && !(all === count && all > around)) return undefined;
+    return (2 * count - own - all) * 3 + this.spare(name, own) + remoteness(path);
   }
 }
 
 /** Tests and docs are full of wordy names, so theirs count as no closer than the loosest in source. */
 export function remoteness(path: string): number {
-  return fileClass(path) === 0 ? 0 : 2;
+  return standing(path) === 0 ? 0 : 2;
 }
 
 function union<File extends CorpusFile>(first: File[], second: File[]): File[] {

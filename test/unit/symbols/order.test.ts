@@ -45,6 +45,20 @@ describe('the order of symbols', () => {
     assert.deepEqual(await places(files, '.'), ['z.py:1', 'a.py:1']);
   });
 
+  it('puts source before examples', async () => {
+    const files = { 'examples/a.py': 'load()\n', 'src/z.py': 'load()\n' };
+    assert.deepEqual(await places(files, 'load'), ['src/z.py:1', 'examples/a.py:1']);
+  });
+
+  it('puts first the definition that the users of a name mean, in a scope too large to rank whole', async () => {
+    const files = {
+      'a/stubs.h': 'void take(void) {}\nvoid print_line(void) {}\nvoid free_block(void) {}\n',
+      'z/heap.h': 'void take(void) {}\n',
+      ...many(320, (at) => [`m${at}.c`, '#include <heap.h>\nvoid f(void) { take(); print_line(); free_block(); }\n']),
+    };
+    assert.equal((await places(files, 'take'))[0], 'z/heap.h:1');
+  });
+
   it('spreads a first page over files', async () => {
     const files = { 'a.ts': lines(300, () => 'load();'), ...many(10, (at) => [`m${at}.ts`, 'load();\n']) };
     const page = (await find(files, 'load')).slice(0, 15);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { queryKind, readQuery } from '../../../src/symbols/query';
-import { hits, places, type Files, type Options } from './corpus';
+import { find, hits, places, type Files, type Options } from './corpus';
 
 async function names(files: Files, pattern: string, options?: Options): Promise<string[]> {
   return (await hits(files, pattern, options)).map((hit) => hit.name);
@@ -160,6 +160,8 @@ describe('symbols by plain words', () => {
     const files = { 'a.ts': `${functions('parseConfig', 'readFile')}class Cache {\n  evict() {}\n  clear() {}\n}\n` };
     assert.deepEqual(await names(files, 'parse config file'), ['parseConfig']);
     assert.deepEqual(await names(files, 'evict cache'), ['evict']);
+    assert.equal((await find(files, 'parse config file')).approximate, true);
+    assert.equal((await find(files, 'parse config')).approximate, undefined);
   });
 
   it('reads a first word that is a keyword both ways', async () => {
