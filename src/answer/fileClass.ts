@@ -11,8 +11,10 @@ const GENERATED = new RegExp(
   'i',
 );
 const TEST_FOLDER = /(?:^|[/._-])(?:tests?|__tests__|__mocks__|specs?|testing|testdata|fixtures?|e2e|selftests)\//i;
-const TEST_NAME = /(?:[._-](?:tests?|spec|unittest)|[a-z\d](?:Tests?|Spec)|(?:^|\/)(?:test_[^/]*|conftest|tests?))\.\w+$/;
-const DOCS = /(?:^|\/)(?:docs?|documentation)\/|\.(?:md|mdx|markdown|rst|adoc|txt)$|(?:^|\/)(?:readme|changelog|license)$/i;
+const TEST_NAME =
+  /(?:[._-](?:tests?|spec|unittest)|[a-z\d](?:Tests?|Spec)|(?:^|\/)(?:test_[^/]*|conftest|tests?))\.\w+$/;
+const DOCS =
+  /(?:^|\/)(?:docs?|documentation)\/|\.(?:md|mdx|markdown|rst|adoc|txt)$|(?:^|\/)(?:readme|changelog|license)$/i;
 const BUILD_SCRIPT = /CMakeLists\.txt$/;
 
 /** Judges a file by its path within its workspace folder. */

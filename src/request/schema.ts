@@ -33,12 +33,25 @@ export const inputSchema = z.object({
     default: '`lines`',
   }),
   ignore_case: flag().register(fieldText, { doc: 'Match in any letter case.', default: 'false' }),
-  literal: flag().register(fieldText, { model: 'Pattern is plain text', doc: 'The pattern is plain text.', default: 'false' }),
+  literal: flag().register(fieldText, {
+    model: 'Pattern is plain text',
+    doc: 'The pattern is plain text.',
+    default: 'false',
+  }),
   word: flag().register(fieldText, { doc: 'Match whole words only.', default: 'false' }),
-  multiline: flag().register(fieldText, { doc: 'A match may span lines, and `.` matches a newline.', default: 'false' }),
+  multiline: flag().register(fieldText, {
+    doc: 'A match may span lines, and `.` matches a newline.',
+    default: 'false',
+  }),
   context_lines: count(LIMITS.contextLines).register(fieldText, { doc: 'Lines around each match.', default: '0' }),
-  before_lines: count(LIMITS.contextLines).register(fieldText, { doc: 'Lines before each match.', default: '`context_lines`' }),
-  after_lines: count(LIMITS.contextLines).register(fieldText, { doc: 'Lines after each match.', default: '`context_lines`' }),
+  before_lines: count(LIMITS.contextLines).register(fieldText, {
+    doc: 'Lines before each match.',
+    default: '`context_lines`',
+  }),
+  after_lines: count(LIMITS.contextLines).register(fieldText, {
+    doc: 'Lines after each match.',
+    default: '`context_lines`',
+  }),
   limit: count().register(fieldText, {
     model: 'Rows per page; default 100',
     doc: `Rows in a page. Above ${LIMITS.pageRows} it is clamped.`,

@@ -1,0 +1,88 @@
+import type { WorkspaceFolder } from '../core/workspace';
+import { paths } from './paths';
+import { realPath } from './realPath';
+
+/** A folder that answers give paths relative to: a workspace folder, or a place outside that may be read. */
+export interface Root {
+  /** As the editor or the caller names it. */
+  named: string;
+  real: string;
+  /** What stands before a relative path in an answer: nothing, the folder's name and `/`, or an absolute path and `/`. */
+  prefix: string;
+  outside: boolean;
+  excludes: WorkspaceFolder['excludes'];
+  encoding: string;
+}
+
+/** A file or folder to search, checked and resolved. */
+export interface Target {
+  root: Root;
+  /** From the root, with `/`. Empty for the root itself. */
+  relative: string;
+  kind: 'file' | 'folder';
+  /** Absolute, as the caller named it. */
+  named: string;
+  /** The real folders that globs are relative to. */
+  bases: string[];
+  /** Workspace folders inside it. Each is a target of its own, so that its files are listed once. */
+  holes: string[];
+}
+
+/** Each folder once, with a name that no other has. */
+export function rootsOf(folders: WorkspaceFolder[]): Root[] {
+  const roots: Root[] = [];
+  for (const { name, path: named, excludes, encoding } of folders) {
+    const real = realPath(named);
+    if (roots.some((root) => root.real === real)) continue;
+    const label = name.replace(/[\\/:]/g, '-').replace(/^\.{0,2}$/, 'folder');
+    let prefix = folders.length > 1 ? `${label}/` : '';
+    for (let n = 2; roots.some((root) => root.prefix === prefix); n++) prefix = `${label}~${n}/`;
+    roots.push({ named, real, prefix, outside: false, excludes, encoding });
+  }
+  return roots;
+}
+
+export function outsideRoot(real: string, encoding: string): Root {
+  return {
+    named: real,
+    real,
+    prefix: paths.withSlashes(real).replace(/\/?$/, '/'),
+    outside: true,
+    excludes: [],
+    encoding,
+  };
+}
+
+/** The innermost root that holds a real path. */
+export function rootOf(roots: Root[], real: string): { root: Root; relative: string } | undefined {
+  let best: { root: Root; relative: string } | undefined;
+  for (const root of roots) {
+    const relative = paths.within(root.real, real);
+    if (relative !== undefined && (!best || relative.length < best.relative.length)) best = { root, relative };
+  }
+  return best;
+}
+
+/** A place as targets: itself, and each workspace folder inside it. */
+export function targetsAt(roots: Root[], place: Omit<Target, 'bases' | 'holes'>): Target[] {
+  const real = paths.native.join(place.root.real, place.relative);
+  const base = place.kind === 'file' ? paths.native.dirname(real) : real;
+  const inner = roots.filter((root) => root !== place.root && paths.within(real, root.real));
+  const places = [place, ...inner.map((root) => ({ root, relative: '', kind: 'folder' as const, named: root.named }))];
+  return places.map((each) => {
+    const enclosing = roots
+      .map((root) => root.real)
+      .filter((folder) => paths.within(folder, each.root.real) !== undefined);
+    return {
+      ...each,
+      bases: [...new Set([base, ...enclosing])],
+      holes: inner.map((root) => paths.within(each.root.real, root.real) ?? '').filter(Boolean),
+    };
+  });
+}
+
+/** Every workspace folder. */
+export function everywhere(roots: Root[]): Target[] {
+  const outermost = roots.filter((root) => !roots.some((other) => paths.within(other.real, root.real)));
+  return outermost.flatMap((root) => targetsAt(roots, { root, relative: '', kind: 'folder', named: root.named }));
+}

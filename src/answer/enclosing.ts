@@ -1,0 +1,22 @@
+import { attempt, statOf } from '../access/realPath';
+import type { Scope } from '../core/result';
+import type { SearchFile } from '../engine/area';
+import { openable } from '../engine/fileNames';
+import { textOf } from '../engine/fileText';
+import { languageOf } from './lexical/languages';
+import { scopesAt } from './lexical/scopes';
+
+/** A larger file is generated, and reading it whole would cost more than the search did. */
+const LARGEST_SOURCE = 3_000_000;
+
+/** The function or type around each of these lines, where the lexical rules are sure of it. */
+export function enclosingScopes(
+  file: Pick<SearchFile, 'location' | 'unsaved'>,
+  encoding: string,
+  lines: number[],
+): (Scope | undefined)[] {
+  const language = languageOf(file.location);
+  if (!language || (file.unsaved?.length ?? statOf(openable(file.location))?.size ?? 0) > LARGEST_SOURCE) return [];
+  const text = attempt(() => textOf(file, encoding));
+  return text === undefined ? [] : scopesAt(language, text, lines);
+}

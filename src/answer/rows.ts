@@ -1,0 +1,104 @@
+import type { LineRow, Scope, SymbolRow } from '../core/result';
+import { oneLine, plural, showPath } from '../core/wording';
+import type { SearchFile } from '../engine/area';
+import { windowOf, type Excerpt } from './excerpts';
+import { groupByFile, MOST_SPANNED, type Lines, type Pick } from './picks';
+
+/** How much of each row to show. */
+export interface Shape {
+  width: number;
+  before: number;
+  after: number;
+  /** The most lines to show from each end of a match that spans lines. */
+  spanned: number;
+  /** The length that a match is likely to have, which a window leaves room for. */
+  matchLength: number;
+}
+
+/** Rows as data and as text. Both are made here from the same lines, so they cannot differ. */
+export interface Rows {
+  rows: (LineRow | SymbolRow)[];
+  columns: number[];
+  text: string;
+  /** Characters in the data, where overlapping context is repeated for each row. */
+  dataSize: number;
+}
+
+export function composeRows(picks: Pick[], lines: Lines, shape: Shape): Rows {
+  const result: Rows = { rows: [], columns: [], text: '', dataSize: 0 };
+  const groups = [...groupByFile(picks)];
+  result.text = groups.map(([file, rows]) => composeFile(file, rows, lines.get(file), shape, result)).join('\n\n');
+  return result;
+}
+
+function composeFile(
+  file: SearchFile,
+  picks: Pick[],
+  lines: Map<number, Excerpt> | undefined,
+  shape: Shape,
+  result: Rows,
+): string {
+  const { path } = file;
+  const printed = new Map<number, string>();
+  const remarks = new Map<number, string[]>();
+  const remark = (line: number, text: string): void =>
+    void remarks.set(line, [...(remarks.get(line) ?? []), `[${oneLine(text)}]`]);
+  const show = (line: number, mark: ':' | '-', excerpt = lines?.get(line)): ReturnType<typeof windowOf> | undefined => {
+    const window = excerpt && windowOf(excerpt, shape.width, shape.matchLength);
+    const known = printed.get(line);
+    if (window && (!known || (mark === ':' && known[0] === '-'))) printed.set(line, mark + window.text);
+    result.dataSize += (window?.text.length ?? 0) + 8;
+    return window;
+  };
+  const context = (from: number, count: number): string[] =>
+    Array.from({ length: count }, (_, i) => show(from + i, '-')?.text).filter((text) => text !== undefined);
+  let lastLabel: string | undefined;
+  let lastLine = 0;
+  for (const pick of picks) {
+    const { line, lastLine: end, symbol, scope } = pick;
+    const windows = [show(line, ':', pick.excerpt)];
+    const spanned = Math.min(shape.spanned, MOST_SPANNED);
+    const omitted = Math.max(0, end - line + 1 - 2 * spanned);
+    for (let next = line + 1; next <= end; next++) {
+      if (omitted > 0 && next === line + spanned) {
+        next += omitted;
+        remark(next, `${plural(omitted, 'line')} of the match left out`);
+        windows.push({ text: '…', cut: true, column: 0 });
+      }
+      windows.push(show(next, ':'));
+    }
+    const row: LineRow = { path, line, text: windows.map((window) => window?.text).join('\n') };
+    if (symbol?.endLine ?? end > line) row.end_line = symbol?.endLine ?? end;
+    if (file.unsaved !== undefined) row.unsaved = true;
+    if (pick.definition) row.definition = true;
+    if (windows.some((window) => window?.cut)) row.cut = true;
+    if (shape.before > 0) row.before = context(line - shape.before, shape.before);
+    if (shape.after > 0) row.after = context(end + 1, shape.after);
+    if (scope) row.scope = scope;
+    result.rows.push(symbol ? { ...row, name: symbol.name, kind: symbol.kind, role: symbol.role } : row);
+    result.columns.push(windows[0]?.column ?? 0);
+
+    const label = labelOf(pick);
+    const startsAt =
+      symbol?.role === 'definition' ? line : Math.max(scope?.start_line ?? line, line - shape.before, lastLine + 1);
+    if (label !== undefined && label !== lastLabel) remark(Math.min(startsAt, line), label);
+    [lastLabel, lastLine] = [symbol?.role === 'definition' ? labelOf({ scope: scopeOf(pick) }) : label, line];
+  }
+  const body = [...printed]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([line, text]) => [...(remarks.get(line) ?? []), line + oneLine(text)]);
+  return [showPath(path), ...(file.unsaved === undefined ? [] : ['[unsaved]']), ...body].join('\n');
+}
+
+function scopeOf({ symbol, line }: Pick): Scope | undefined {
+  return symbol && { name: symbol.name, start_line: line, end_line: symbol.endLine ?? line };
+}
+
+/** What stands above a row: what it defines, or what it is in. */
+function labelOf(pick: Partial<Pick>): string | undefined {
+  const { symbol, scope, line } = pick;
+  if (symbol?.role === 'definition')
+    return symbol.endLine === line ? symbol.kind : `${symbol.kind} ${line}-${symbol.endLine}`;
+  if (!scope || scope.start_line === scope.end_line) return undefined;
+  return `in ${scope.name} ${scope.start_line}-${scope.end_line}`;
+}

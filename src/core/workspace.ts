@@ -1,0 +1,32 @@
+/** The editor's state as one search needs it. Plain data, so that it crosses to the engine's process. */
+
+export interface WorkspaceFolder {
+  name: string;
+  /** As the editor opened it: it may be a link, or gone. */
+  path: string;
+  /** `files.exclude` and `search.exclude`, merged. `when` names a sibling that must exist. */
+  excludes: { glob: string; when?: string }[];
+  /** The `files.encoding` setting. */
+  encoding: string;
+}
+
+export interface Workspace {
+  folders: WorkspaceFolder[];
+  /** For folders outside the workspace. */
+  encoding: string;
+  timeoutSeconds: number;
+  deniedPaths: { user: string[]; workspace: string[] };
+  allowedPaths: string[];
+  ripgrepCommand: string[];
+  index: boolean;
+}
+
+/** A person's consent to search a place outside the workspace. */
+export interface Grant {
+  named: string;
+  /** Where it led when consent was given. */
+  real: string;
+}
+
+/** Denied paths, consent and the text budget bind an agent, not a person. */
+export type Caller = { kind: 'person' } | { kind: 'agent'; grants: Grant[] };

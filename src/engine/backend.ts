@@ -1,0 +1,76 @@
+import type { Span } from '../core/result';
+import type { Pattern } from '../request/pattern';
+import type { Area, SearchFile } from './area';
+
+/** A matching line longer than this reaches a sink without its text. */
+export const STREAMED_LINE_BYTES = 2_000;
+
+/** Receives one file's matches, in order. */
+export interface MatchSink {
+  /**
+   * @param column The byte at which the first match starts in its line, from 0.
+   * @param bytes The line's UTF-8 bytes, one to a character, which is far cheaper than decoding each line.
+   * @param endLine The last line of a match that spans lines.
+   */
+  add(line: number, column: number, bytes: string | undefined, endLine: number): void;
+}
+
+export interface Sink {
+  /** Called before a file's first match. */
+  open(file: SearchFile): MatchSink;
+  /** Takes back a file's matches: it turned out to be binary, or will be searched again. */
+  discard(file: SearchFile): void;
+}
+
+/** What a search met besides matches. */
+export class Report {
+  searched = 0;
+  ruledOut = 0;
+  readonly binaries: SearchFile[] = [];
+  /** Why each path could not be searched. */
+  readonly unreadable = new Map<string, string>();
+  /** Denied files that the call selects, where the way of searching shows them. */
+  readonly denied = new Set<string>();
+  /** Why the index was not used, if it was not. */
+  unindexed: string | undefined;
+
+  /** A file that is gone is no loss. Anything else is. */
+  failed(file: SearchFile, error: unknown): void {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT' && code !== 'ENOTDIR' && code !== 'ELOOP')
+      this.unreadable.set(file.path || '.', code ?? message);
+  }
+}
+
+/** Work that can be stopped. Once the signal is aborted it rejects with the signal's reason. */
+export interface Task {
+  signal: AbortSignal;
+  report: Report;
+}
+
+export interface Job extends Task {
+  pattern: Pattern;
+  sink: Sink;
+  /** No file's matches past this many are wanted. */
+  most?: number;
+  /** Search binary files too. */
+  asText?: boolean;
+}
+
+/** A way to find matches: ripgrep, or the fallback. */
+export interface Backend {
+  readonly name: 'ripgrep' | 'fallback';
+  /** Throws if the pattern cannot run. */
+  check(pattern: Pattern, signal: AbortSignal): Promise<void>;
+  /** The files in a folder that no ignore file excludes. It may leave out others that the area does not select. */
+  list(area: Area, task: Task, found: (relative: string) => void): Promise<void>;
+  /** Searches these text files, all of one root. */
+  search(files: SearchFile[], job: Job): Promise<void>;
+  /**
+   * Lists and searches a folder in one pass. Resolves with the files that still need `search`.
+   * Undefined if it cannot do that for this area.
+   */
+  walk(area: Area, job: Job): Promise<SearchFile[]> | undefined;
+  /** Where the pattern matches in each text. */
+  spans(pattern: Pattern, texts: string[], signal: AbortSignal): Promise<Span[][]>;
+}

@@ -1,0 +1,90 @@
+import type fs from 'node:fs';
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { commonFolder } from '../../access/paths';
+import { attempt } from '../../access/realPath';
+import type { Pace } from '../../core/pace';
+import { readFolder } from '../fileNames';
+import { compare, compareUnwatched } from './compare';
+import type { FileTree, Folder } from './fileTree';
+import { Watches } from './watches';
+
+/** Keeps a tree current: by events where the system promises their order, and otherwise by comparing. */
+export class Freshness {
+  /** How long the last comparison of the whole tree took. */
+  compareMs: number | undefined;
+  isWorking = false;
+  private readonly devices = new Set<number>();
+  private losses: number;
+  private last: Promise<void> = Promise.resolve();
+  private next: { scope: string; done: Promise<void> } | undefined;
+
+  constructor(
+    private readonly tree: FileTree,
+    private readonly watches: Watches,
+    private readonly pace: Pace,
+    public method: 'events' | 'compare',
+    private readonly onEvent: () => void,
+  ) {
+    this.losses = watches.losses;
+  }
+
+  watch(folder: Folder, stats: fs.Stats): void {
+    if (this.method === 'compare') return;
+    const location = this.tree.area.locationOf(folder.relative);
+    // Any folder may be a mount of another kind.
+    if (this.devices.has(stats.dev) || Watches.canVouchFor(location)) {
+      this.devices.add(stats.dev);
+      folder.watcher = this.watches.add(location, (name, edited) => {
+        // A folder's own removal comes under its own name. Only the root has no parent to report it.
+        if (folder === this.tree.top && name === path.basename(location)) this.tree.distrust();
+        this.tree.touch(folder, name, edited);
+        this.onEvent();
+      });
+    }
+    // A folder that is gone or closed needs no watch: its parent reports when that changes.
+    if (!folder.watcher && attempt(() => readFolder(location))) this.method = 'compare';
+  }
+
+  /**
+   * Resolves when the tree shows every change in `scope` made before the call.
+   * Calls that arrive during a pass share the next one.
+   */
+  catchUp(scope: string): Promise<void> {
+    if (this.next) {
+      this.next.scope = commonFolder(this.next.scope, scope);
+      return this.next.done;
+    }
+    const next = { scope, done: this.last };
+    this.next = next;
+    next.done = this.last = this.last.then(async () => {
+      this.next = undefined;
+      this.isWorking = true;
+      await this.pass(next.scope);
+      this.isWorking = false;
+    });
+    return next.done;
+  }
+
+  /** Compares the whole tree. It only marks what it finds, so searches need not wait for it. */
+  async audit(): Promise<void> {
+    const start = performance.now();
+    await compare(this.tree, '', this.pace);
+    this.compareMs = performance.now() - start;
+  }
+
+  private async pass(scope: string): Promise<void> {
+    const { tree, watches } = this;
+    // Either way the event loop turns first, so the searches that the last pass served read a tree at rest.
+    await (this.method === 'events' ? watches.barrier() : setImmediate());
+    if (this.losses !== watches.losses && this.method === 'events') tree.distrust();
+    this.losses = watches.losses;
+    compareUnwatched(tree, scope);
+    if (this.method === 'compare') await (scope === '' ? this.audit() : compare(tree, scope, this.pace));
+    if (tree.isStale) await tree.update();
+    if (!tree.gainedLink) return;
+    tree.gainedLink = false;
+    await this.audit();
+    await tree.update();
+  }
+}

@@ -1,0 +1,108 @@
+import type { Requirement } from '../../request/regex/literals';
+
+/**
+ * A file's signature is a Bloom filter of its 4-grams, with ASCII letters in lower case. The rule that all else
+ * rests on: if the file holds a text, every bit of every gram of that text is set. A change here needs a new
+ * `FORMAT` in storage.ts.
+ */
+
+const HASH_BITS = 24;
+
+/** Signatures come in these sizes, four to each doubling, so that files of one size can share a block. */
+const SMALLEST = 256;
+const LARGEST = 2 ** 19;
+const BITS_PER_GRAM = 3;
+/** A false hit costs a read of the whole file, so a large file with few distinct grams gets more bits. */
+const BITS_PER_BYTE = 0.1;
+const MOST_BITS_PER_GRAM = 12;
+
+const LOWER = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte));
+
+function hashOf(gram: number): number {
+  return Math.imul(gram ^ (gram >>> 15), 0x9e3779b1) >>> (32 - HASH_BITS);
+}
+
+/** Each gram sets two bits. */
+function secondHash(hash: number): number {
+  return Math.imul(hash, 0x85ebca6b) >>> (32 - HASH_BITS);
+}
+
+export function bitOf(hash: number, bits: number): number {
+  return (hash * bits * 2 ** -HASH_BITS) | 0;
+}
+
+/** Collects the distinct grams of one file at a time. */
+export class GramCollector {
+  private readonly seen = new Int32Array(2 ** HASH_BITS / 32);
+  /** Past this many, even the largest signature is full. */
+  private readonly grams = new Int32Array(LARGEST * 2);
+  private count = 0;
+  private last = 0;
+
+  add(bytes: Uint8Array): void {
+    const { seen, grams } = this;
+    let { count, last: gram } = this;
+    for (let i = 0; i < bytes.length; i++) {
+      gram = (gram << 8) | LOWER[bytes[i]];
+      const hash = hashOf(gram);
+      if ((seen[hash >>> 5] & (1 << hash)) !== 0) continue;
+      seen[hash >>> 5] |= 1 << hash;
+      grams[count++] = gram;
+    }
+    this.count = count;
+    this.last = gram;
+  }
+
+  /** The signature, or undefined if the file is too varied to have a useful one. The collector is then empty. */
+  finish(size: number): Int32Array | undefined {
+    const { seen, grams, count } = this;
+    this.count = 0;
+    this.last = 0;
+    if (count > grams.length) return void seen.fill(0);
+    const bits = sizeClass(Math.min(count * BITS_PER_GRAM + size * BITS_PER_BYTE, count * MOST_BITS_PER_GRAM));
+    const signature = new Int32Array(bits / 32);
+    for (let i = 0; i < count; i++) {
+      const hash = hashOf(grams[i]);
+      seen[hash >>> 5] = 0;
+      const [first, second] = [bitOf(hash, bits), bitOf(secondHash(hash), bits)];
+      signature[first >>> 5] |= 1 << first;
+      signature[second >>> 5] |= 1 << second;
+    }
+    return signature;
+  }
+}
+
+function sizeClass(wanted: number): number {
+  const bits = Math.min(Math.max(wanted, SMALLEST), LARGEST);
+  const step = 2 ** (Math.floor(Math.log2(bits)) - 2);
+  return Math.round(bits / step) * step;
+}
+
+/** What a signature must hold for a file to match: these hashes, and one of each list of choices. */
+export interface Query {
+  hashes: number[];
+  choices: Query[][];
+}
+
+export function queryOf(requirement: Requirement): Query {
+  if (typeof requirement === 'string') {
+    const hashes: number[] = [];
+    let gram = 0;
+    for (const [i, byte] of Buffer.from(requirement).entries()) {
+      gram = (gram << 8) | LOWER[byte];
+      if (i >= 3) hashes.push(hashOf(gram), secondHash(hashOf(gram)));
+    }
+    return { hashes, choices: [] };
+  }
+  if ('all' in requirement) {
+    const parts = requirement.all.map(queryOf);
+    return { hashes: parts.flatMap((part) => part.hashes), choices: parts.flatMap((part) => part.choices) };
+  }
+  const options = requirement.any.map(queryOf);
+  if (options.length === 1) return options[0];
+  return { hashes: [], choices: options.some(passesAll) ? [] : [options] };
+}
+
+function passesAll(query: Query): boolean {
+  return query.hashes.length + query.choices.length === 0;
+}

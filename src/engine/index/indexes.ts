@@ -1,0 +1,128 @@
+import { DeniedPaths } from '../../access/denied';
+import { paths } from '../../access/paths';
+import { realPath } from '../../access/realPath';
+import { everywhere, type Root, type Target } from '../../access/roots';
+import type { Workspace } from '../../core/workspace';
+import { Area } from '../area';
+import type { Backend } from '../backend';
+import { RootIndex, WORTH_INDEXING, type IndexOptions } from './rootIndex';
+import { Watches } from './watches';
+
+/** An index that gave up, or found its folder small, is thought about again after this long. */
+const RETRY_MS = 5 * 60_000;
+
+/** The indexes of the workspace's folders. */
+export class Indexes {
+  /** Searches that are scanning now. */
+  scans = 0;
+  private readonly byRoot = new Map<string, { settings: string; index: RootIndex; started: Promise<void> }>();
+  private readonly progress = new Map<string, number>();
+  private readonly watches: Watches;
+  private realStorage: string | undefined;
+
+  constructor(
+    private readonly options: IndexOptions,
+    private readonly onProgress: (percent: number | undefined) => void,
+  ) {
+    this.watches = new Watches(options.storage);
+  }
+
+  /** Drops each index that the workspace's folders or settings have outdated. */
+  follow(workspace: Workspace, roots: Root[]): void {
+    if (this.byRoot.size === 0) return;
+    const wanted = new Map(everywhere(roots).map((target) => [target.root.real, settingsOf(workspace, target)]));
+    for (const [real, { settings, index }] of this.byRoot) {
+      if (workspace.index && wanted.get(real) === settings) continue;
+      index.retire('the settings changed');
+      this.byRoot.delete(real);
+    }
+  }
+
+  /** The folder's index, in whatever state. */
+  of(root: Root): RootIndex | undefined {
+    return root.outside ? undefined : this.byRoot.get(root.real)?.index;
+  }
+
+  /** Why a folder's index cannot serve, or undefined if it can. */
+  stateOf(root: Root, workspace: Workspace): string | undefined {
+    if (!workspace.index) return 'agentGrep.index is off';
+    if (root.outside) return 'the path is outside the workspace';
+    if (this.isStoredIn(root)) return "the extension's storage lies inside this folder";
+    const index = this.of(root);
+    return index ? index.unready : 'it has not been built yet';
+  }
+
+  /** The index, current as of this call, or why the area cannot use one. */
+  async serving(area: Area, workspace: Workspace): Promise<RootIndex | string> {
+    const unready = this.stateOf(area.root, workspace);
+    const index = this.of(area.root);
+    if (unready !== undefined || !index) return unready ?? '';
+    if (!area.ignoring) return area.target.kind === 'file' ? 'the path is one file' : 'ignored files are not indexed';
+    if (!(await index.catchUp(area))) return index.unready ?? 'it is catching up with many changes';
+    return index.tree.folders.has(area.target.relative) ? index : 'the path is not indexed';
+  }
+
+  /** Takes note of a scan, which shows what an index has to beat, and whether a small folder has grown. */
+  scanned(area: Area, files: number, ms: number): void {
+    const index = this.of(area.root);
+    if (!index || !area.ignoring || area.target.relative !== '' || !area.filter.isEmpty || !area.recursive) return;
+    index.scanMs = Math.min(index.scanMs || ms, ms);
+    if (index.retired?.small && files >= WORTH_INDEXING.files) this.byRoot.delete(area.root.real);
+  }
+
+  /** Starts the indexes that these folders lack. Resolves when they are ready, or have been found of no use. */
+  async open(workspace: Workspace, roots: Root[], backend: Pick<Backend, 'list'>, fromScratch: boolean): Promise<void> {
+    const lacking = roots.filter((root) => {
+      const index = this.of(root);
+      return fromScratch || !index || (index.retired && performance.now() - index.retired.at > RETRY_MS);
+    });
+    const targets = workspace.index && lacking.length > 0 ? everywhere(roots) : [];
+    for (const target of targets.filter(({ root }) => lacking.includes(root) && !this.isStoredIn(root))) {
+      const { real } = target.root;
+      this.of(target.root)?.retire('it is being rebuilt');
+      const index = new RootIndex(new Area(target, { denied: new DeniedPaths(workspace.deniedPaths) }), backend, {
+        ...this.options,
+        watches: this.watches,
+        isBusy: () => this.scans > 0,
+        onProgress: (share) => this.report(real, share),
+      });
+      this.byRoot.set(real, { settings: settingsOf(workspace, target), index, started: index.start(fromScratch) });
+    }
+    await Promise.all([...this.byRoot.values()].map(({ started }) => started));
+  }
+
+  dispose(): void {
+    for (const { index } of this.byRoot.values()) index.retire('the engine has stopped');
+    this.byRoot.clear();
+    this.watches.dispose();
+  }
+
+  /** The extension never writes in the workspace. */
+  private isStoredIn(root: Root): boolean {
+    return paths.within(root.real, (this.realStorage ??= realPath(this.options.storage))) !== undefined;
+  }
+
+  private report(real: string, share: number | undefined): void {
+    const before = this.percent();
+    if (share === undefined) this.progress.delete(real);
+    else this.progress.set(real, share);
+    const now = this.percent();
+    if (now !== before) this.onProgress(now);
+  }
+
+  private percent(): number | undefined {
+    return this.progress.size > 0 ? Math.floor(Math.min(...this.progress.values()) * 100) : undefined;
+  }
+}
+
+/** All that decides which files an index holds. */
+function settingsOf(workspace: Workspace, { root, holes }: Target): string {
+  return JSON.stringify([
+    root.named,
+    root.excludes,
+    root.encoding,
+    holes,
+    workspace.deniedPaths,
+    workspace.ripgrepCommand,
+  ]);
+}

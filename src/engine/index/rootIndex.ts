@@ -1,0 +1,248 @@
+import fs from 'node:fs/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { isUnder } from '../../access/paths';
+import { Pace } from '../../core/pace';
+import { Area, type SearchFile } from '../area';
+import { Report, type Backend } from '../backend';
+import { FileTree, type FileNode } from './fileTree';
+import { Freshness } from './freshness';
+import type { Query } from './grams';
+import { Signatures } from './signatures';
+import { signAll } from './signAll';
+import { load, storageFile, store, sweep } from './storage';
+import type { Watches } from './watches';
+
+export interface IndexOptions {
+  /** A folder of the extension's own. */
+  storage: string;
+  signerScript: string;
+  /** Tests set these, to index a few files and to take the path of other systems. */
+  always?: boolean;
+  freshness?: 'compare';
+}
+
+export interface IndexHost extends IndexOptions {
+  watches: Watches;
+  /** Whether a search is scanning, which background work must not slow. */
+  isBusy(): boolean;
+  /** The share of a build that is done, or undefined when none is running. */
+  onProgress(share: number | undefined): void;
+}
+
+/** Below both, ripgrep scans a folder in a few tens of milliseconds. */
+export const WORTH_INDEXING = { files: 3_000, bytes: 50_000_000 };
+/** Changed files are searched directly, so signing them can wait for the edits to end. */
+const UPKEEP_DELAY_MS = 1_000;
+const AUDIT_INTERVAL_MS = 60_000;
+/** Fewer changes than this are quicker to sign again on reopening than to store now. */
+const WORTH_STORING = 300;
+const BUSY_PAUSE_MS = 40;
+
+/** One workspace folder's index: its files, their signatures, and the upkeep of both. */
+export class RootIndex {
+  /** Why it cannot serve a search. Undefined once it can. */
+  unready: string | undefined = 'it is being built';
+  /** It has stopped, and holds nothing. */
+  retired: { at: number; small: boolean } | undefined;
+  readonly tree: FileTree;
+  readonly freshness: Freshness;
+  /** Listed files that have no current entry. Denied files stay here, and are never read. */
+  readonly unsigned = new Map<string, FileNode>();
+  /** What a scan of the whole folder takes, as far as is known. */
+  scanMs = 0;
+  private signatures = new Signatures();
+  private readonly stop = new AbortController();
+  private readonly file: string;
+  private upkeep: NodeJS.Timeout | 'running' | undefined = 'running';
+  private upkeepWanted = false;
+  private auditWanted = false;
+  private audited = performance.now();
+
+  /** @param area The whole root, with an agent's denied paths. */
+  constructor(
+    readonly area: Area,
+    backend: Pick<Backend, 'list'>,
+    private readonly host: IndexHost,
+  ) {
+    const { signal } = this.stop;
+    const pace = new Pace(signal, () => (host.isBusy() ? sleep(BUSY_PAUSE_MS) : setImmediate()));
+    this.file = storageFile(host.storage, area.root.real, area.root.encoding);
+    this.tree = new FileTree(
+      area,
+      {
+        list: async (relative, recursive, found) => {
+          const start = performance.now();
+          const part = new Area({ ...area.target, relative }, { recursive, denied: undefined });
+          await backend.list(part, { signal, report: new Report() }, found);
+          // Listing is over half of a scan.
+          if (relative === '' && recursive) this.scanMs ||= (performance.now() - start) * 1.5;
+        },
+        watch: (folder, stats) => this.freshness.watch(folder, stats),
+        unwatch: (watcher) => host.watches.remove(watcher),
+        added: (relative, file) => this.added(relative, file),
+        removed: (relative, changed) => this.removed(relative, changed),
+      },
+      pace,
+    );
+    this.freshness = new Freshness(this.tree, host.watches, pace, host.freshness ?? 'events', () => this.wantUpkeep());
+  }
+
+  /** Opens the stored index, or builds one. */
+  async start(fromScratch: boolean): Promise<void> {
+    try {
+      await fs.mkdir(this.host.storage, { recursive: true });
+      if (fromScratch) await fs.rm(this.file, { force: true });
+      this.signatures = await load(this.file);
+      await this.freshness.catchUp('');
+      if (await this.retireIfUseless()) return;
+      await this.maintain();
+      await sweep(this.host.storage);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** Whether the tree is current for this area in time to be of use. */
+  async catchUp(area: Area): Promise<boolean> {
+    const { freshness } = this;
+    const patience = this.host.always
+      ? 60_000
+      : 40 + (freshness.method === 'compare' ? 1.5 * (freshness.compareMs ?? 0) : 0);
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, patience, false)));
+    const done = freshness.catchUp(area.target.relative).then(
+      () => true,
+      (error) => void this.fail(error),
+    );
+    const inTime = await Promise.race([done, late]);
+    clearTimeout(timer);
+    if (performance.now() - this.audited > AUDIT_INTERVAL_MS)
+      [this.audited, this.auditWanted] = [performance.now(), true];
+    if (this.auditWanted) this.wantUpkeep();
+    return inTime === true && !this.retired;
+  }
+
+  /** The area's files that may match, and its binary ones. Call it as soon as `catchUp` resolves. */
+  select(area: Area, query: Query): { files: SearchFile[]; binaries: SearchFile[] } {
+    const files: SearchFile[] = [];
+    const binaries: SearchFile[] = [];
+    const { encoding } = area.root;
+    const take = (relative: string, size: number, list = files): SearchFile | undefined => {
+      if (!area.accepts(relative)) return undefined;
+      const file = area.file(relative);
+      file.size = size;
+      list.push(file);
+      return file;
+    };
+    this.signatures.select(query, ({ relative, size }) => {
+      const file = take(relative, size);
+      if (file) file.encoding = encoding;
+    });
+    for (const { relative, size, kind, current } of this.signatures.plain) {
+      if (current) take(relative, size, kind === 'binary' ? binaries : files);
+    }
+    for (const [relative, { size }] of this.unsigned) take(relative, size);
+    return { files, binaries };
+  }
+
+  /** How many files the area has, before its filters. */
+  count(area: Area): number {
+    const scope = area.target.relative;
+    let total = 0;
+    for (const folder of this.tree.folders.values()) {
+      if (area.recursive ? isUnder(scope, folder.relative) : folder.relative === scope) total += folder.listed;
+    }
+    for (const relative of this.unsigned.keys()) if (area.contains(relative) && area.isDenied(relative)) total--;
+    return total;
+  }
+
+  retire(reason: string, small = false): void {
+    if (this.retired) return;
+    this.unready = reason;
+    this.retired = { at: performance.now(), small };
+    this.stop.abort();
+    if (this.upkeep !== 'running') clearTimeout(this.upkeep);
+    this.tree.dispose();
+    this.unsigned.clear();
+    // A store or load that is under way still uses the memory.
+    if (this.upkeep !== 'running') this.signatures.dispose();
+    this.signatures = new Signatures();
+    this.host.onProgress(undefined);
+  }
+
+  private fail(error: unknown): void {
+    this.retire(`it failed: ${(error as Error).message}`);
+    this.signatures = new Signatures();
+  }
+
+  private added(relative: string, file: FileNode): void {
+    const entry = this.signatures.entries.get(relative);
+    if (entry?.stamp === file.stamp && !this.area.isDenied(relative)) entry.current = true;
+    else {
+      this.unsigned.set(relative, file);
+      this.wantUpkeep();
+    }
+  }
+
+  private removed(relative: string, changed: boolean): void {
+    this.unsigned.delete(relative);
+    const entry = this.signatures.entries.get(relative);
+    if (entry) entry.current = false;
+    if (changed) this.signatures.delete(relative);
+  }
+
+  private async retireIfUseless(): Promise<boolean> {
+    if (this.host.always) return false;
+    let [files, bytes] = [0, 0];
+    for (const { current, size, kind } of this.signatures.entries.values())
+      if (current) [files, bytes] = [files + 1, bytes + (kind === 'binary' ? 0 : size)];
+    for (const [relative, { size }] of this.unsigned)
+      if (!this.area.isDenied(relative)) [files, bytes] = [files + 1, bytes + size];
+    if (files < WORTH_INDEXING.files && bytes < WORTH_INDEXING.bytes)
+      this.retire('the folder is small enough to scan', true);
+    else if (this.freshness.method === 'compare') {
+      await this.freshness.catchUp('');
+      // Searching the candidates comes on top of comparing.
+      const quicker = (this.freshness.compareMs ?? 0) < 0.7 * Math.max(this.scanMs, bytes / 4e6);
+      if (!quicker) this.retire('checking it for changes takes as long as a scan here');
+    }
+    return this.retired !== undefined;
+  }
+
+  private wantUpkeep(): void {
+    this.upkeepWanted = true;
+    if (this.upkeep || this.retired) return;
+    this.upkeep = setTimeout(() => void this.keepUp().catch((error) => this.fail(error)), UPKEEP_DELAY_MS).unref();
+  }
+
+  private async keepUp(): Promise<void> {
+    this.upkeep = 'running';
+    this.upkeepWanted = false;
+    if (this.freshness.method === 'events') {
+      // Writes through a memory map, or through a link made elsewhere, raise no event.
+      if (this.auditWanted) await this.freshness.audit();
+      await this.freshness.catchUp('');
+    }
+    this.auditWanted = false;
+    await this.maintain();
+  }
+
+  /** Signs what is unsigned, drops what is gone, and stores the result. */
+  private async maintain(): Promise<void> {
+    const { signatures, unsigned, area, host } = this;
+    const wasReady = this.unready === undefined;
+    const again = await signAll(
+      { signatures, unsigned, area, script: host.signerScript, signal: this.stop.signal },
+      (share) => host.onProgress(share),
+    );
+    this.stop.signal.throwIfAborted();
+    this.unready = undefined;
+    // While the tree is being read again, an entry that is not current may be about to be.
+    if (!this.freshness.isWorking)
+      for (const entry of signatures.entries.values()) if (!entry.current) signatures.delete(entry.relative);
+    // A full disk costs the next window its head start, and nothing else.
+    if (signatures.changes >= (wasReady ? WORTH_STORING : 1)) await store(signatures, this.file).catch(() => {});
+    this.upkeep = undefined;
+    if (again || this.upkeepWanted) this.wantUpkeep();
+  }
+}

@@ -1,0 +1,133 @@
+import { ENV_FILES, SECRET_FILES } from '../../access/denied';
+import { below } from '../../access/paths';
+import { isAbsoluteGlob } from '../../request/globSyntax';
+import type { Pattern } from '../../request/pattern';
+import type { Area } from '../area';
+import { STREAMED_LINE_BYTES } from '../backend';
+
+/** A configuration file would add flags silently. */
+export const ALWAYS = ['--no-config', '--path-separator=/'];
+
+/** The flags that say what matches. */
+export function patternFlags(pattern: Pattern): string[] {
+  const flags = [];
+  if (pattern.ignoreCase) flags.push('--ignore-case');
+  if (pattern.word) flags.push('--word-regexp');
+  if (pattern.crlf) flags.push('--crlf');
+  if (pattern.reach !== 'line') flags.push('--multiline');
+  if (pattern.reach === 'multiline') flags.push('--multiline-dotall');
+  if (pattern.engine === 'pcre2') flags.push('--pcre2');
+  return flags;
+}
+
+export function regexFlags(pattern: Pattern): string[] {
+  // Ripgrep puts the pattern in a group, whose `)` a closing comment would swallow.
+  const regex = /\(\?\w*x[\w-]*\).*#[^\n]*$/s.test(pattern.regex) ? `${pattern.regex}\n` : pattern.regex;
+  return [...patternFlags(pattern), '--regexp', regex];
+}
+
+/** Plain output is a third the size of JSON, but only JSON tells where a match that spans lines ends. */
+export function outputFlags(pattern: Pattern): string[] {
+  const plain = [
+    '--heading',
+    '--with-filename',
+    '--null',
+    '--column',
+    '--stats',
+    `--max-columns=${STREAMED_LINE_BYTES}`,
+  ];
+  return [
+    // A mapped file that shrinks kills ripgrep.
+    ...['--line-number', '--no-mmap', '--color=never'],
+    ...(pattern.reach === 'line' ? plain : ['--json']),
+    // PCRE2 may get stuck, and what it found by then must not die in a buffer.
+    ...(pattern.engine === 'pcre2' ? ['--line-buffered'] : []),
+  ];
+}
+
+const ENCODING_NAMES: Record<string, string> = {
+  utf16le: 'utf-16le',
+  utf16be: 'utf-16be',
+  koi8r: 'koi8-r',
+  koi8u: 'koi8-u',
+  cp866: 'ibm866',
+  macroman: 'macintosh',
+  shiftjis: 'shift_jis',
+  eucjp: 'euc-jp',
+  euckr: 'euc-kr',
+  cp950: 'big5',
+  big5hkscs: 'big5',
+  gbk: 'gbk',
+  gb2312: 'gbk',
+  gb18030: 'gb18030',
+  utf8: 'utf-8',
+};
+
+/** Ripgrep's name for one of the editor's encodings. It lacks a few, such as the DOS code pages. */
+export function encodingName(encoding: string): string | undefined {
+  if (/^windows(?:125\d|874)$/.test(encoding)) return encoding.replace('windows', 'windows-');
+  if (/^iso8859\d+$/.test(encoding)) return encoding.replace('iso8859', 'iso-8859-');
+  return ENCODING_NAMES[encoding];
+}
+
+export function encodingFlags(encoding: string, pattern: Pattern): string[] {
+  return encoding === 'utf8' && !pattern.decodes ? [] : [`--encoding=${encodingName(encoding)}`];
+}
+
+/** The flags and the path with which ripgrep, run in the area's root, walks it. They only save time. */
+export function walkFlags(area: Area): string[] {
+  const { relative, holes } = area.target;
+  const { exclude, keep } = area.filter.filters;
+  const excluded = keep.length > 0 ? [] : exclude.filter((glob) => !isAbsoluteGlob(glob));
+  const left = [
+    ...(area.ignoring ? area.skips.globs.globs : []),
+    ...excluded.flatMap((glob) => [glob, glob.startsWith('**/') || !isPlain(relative) ? glob : below(relative, glob)]),
+    ...holes.filter(isPlain).map((hole) => `${hole}/**`),
+  ];
+  const flags = ['--hidden', '--no-ignore-messages', ...pruning(left)];
+  let start = relative;
+  if (!area.ignoring) flags.push('--no-ignore');
+  else if (area.rules.standalone) {
+    // Outside a repository nothing stops ripgrep from reading ignore files above the root. Told to read none
+    // above where it starts, it has to start at the root.
+    flags.push('--no-require-git');
+    if (area.rules.hasRulesAbove) flags.push('--no-ignore-parent');
+    if (area.rules.hasRulesAbove) start = '';
+  }
+  if (!area.recursive) flags.push(`--max-depth=${start === relative ? 1 : relative.split('/').length + 1}`);
+  return [...flags, '--', start ? `./${start}` : '.'];
+}
+
+function isPlain(path: string): boolean {
+  return /^[\w./@-]*$/.test(path);
+}
+
+/** Passes on only those globs that ripgrep reads as picomatch does. */
+function pruning(globs: readonly string[]): string[] {
+  const folders = new Set(globs.filter((glob) => glob.endsWith('/**')).map((glob) => glob.slice(0, -3)));
+  // Ripgrep cannot leave out a file by a name without leaving out a folder of that name.
+  return [...folders]
+    .filter((glob) => isPlain(glob.replaceAll('*', '')) && glob !== '**')
+    .map((glob) => `--glob=!${glob.startsWith('**/') ? '' : '/'}${glob}${globs.includes(glob) ? '' : '/'}`);
+}
+
+const inAnyCase = (name: string): string => name.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+const BY_PATH = SECRET_FILES.filter((glob) => glob.includes('/'));
+const BY_NAME = [...ENV_FILES, ...SECRET_FILES].filter((glob) => !glob.includes('/'));
+
+/**
+ * Keeps ripgrep from opening the built-in denied files. Names go in a file type, which spares folders.
+ * That catches `.env.example` too, so the caller must search such files afterwards.
+ */
+export const DENYING = [
+  `--type-add=denied:{${BY_NAME.map(inAnyCase).join(',')}}`,
+  '--type-not=denied',
+  ...BY_PATH.map((glob) => `--iglob=!**/${glob}`),
+];
+
+/** Whether `DENYING` covers all that is denied here. It sees only the part of a path below the root. */
+export function canDeny(area: Area): boolean {
+  const folders = BY_PATH.map((glob) => glob.split('/')[0]);
+  const names = area.spellings.flatMap((path) => path.toLowerCase().split('/'));
+  return !area.denied?.custom && !names.some((name) => folders.includes(name));
+}

@@ -1,0 +1,240 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import pLimit from 'p-limit';
+import { realPath, statOf } from '../../access/realPath';
+import { GrepError } from '../../core/errors';
+import type { Span } from '../../core/result';
+import { clip, oneLine } from '../../core/wording';
+import { invalidAt, type Pattern } from '../../request/pattern';
+import type { Area, SearchFile } from '../area';
+import type { Backend, Job, Task } from '../backend';
+import { pathFromBytes } from '../fileNames';
+import { isText, openFile } from '../fileText';
+import { planBatches } from './batches';
+import { ALWAYS, canDeny, DENYING, encodingFlags, outputFlags, regexFlags, walkFlags } from './flags';
+import { JsonOutput, SpanningMatches } from './jsonOutput';
+import { LineOutput, type OutputReader } from './lineOutput';
+import { Messages } from './messages';
+import { Unstartable, type Launcher, type Run } from './process';
+import { SpanReader } from './spanReader';
+
+type Invocation = Pick<Run, 'args' | 'cwd' | 'signal' | 'input'>;
+
+/** Finds matches with ripgrep: the bundled one, or `command` if that is not empty. */
+export class Ripgrep implements Backend {
+  readonly name = 'ripgrep';
+
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly command: string[],
+  ) {}
+
+  async check(pattern: Pattern, signal: AbortSignal): Promise<void> {
+    if (pattern.unproven) await this.spans(pattern, [], signal);
+  }
+
+  async spans(pattern: Pattern, texts: string[], signal: AbortSignal): Promise<Span[][]> {
+    const reader = new SpanReader(texts);
+    const args = ['--json', '--text', '--encoding=none', ...regexFlags(pattern), '-'];
+    await this.run({ args, cwd: os.tmpdir(), signal, input: reader.input }, new JsonOutput(reader), pattern);
+    return reader.spans;
+  }
+
+  async list(area: Area, { signal, report }: Task, found: (relative: string) => void): Promise<void> {
+    let pending = Buffer.alloc(0);
+    const reader: OutputReader = {
+      write(chunk) {
+        const bytes = Buffer.concat([pending, chunk]);
+        let start = 0;
+        for (let end; (end = bytes.indexOf(0, start)) >= 0; start = end + 1)
+          found(pathFromBytes(bytes.subarray(start + 2, end)));
+        pending = bytes.subarray(start);
+      },
+      end: () => (pending.length === 0 ? 0 : undefined),
+    };
+    const args = ['--files', '--null', ...walkFlags(area)];
+    const { messages, exit } = await this.run({ args, cwd: area.root.real, signal }, reader);
+    // A listing has no summary to tell a fatal error from unreadable folders.
+    if (exit !== 0 && messages.text && !/\(os error \d+\)/.test(messages.text))
+      throw await this.failure(exit, messages, signal);
+    this.reportFailures(area, messages, report);
+  }
+
+  walk(area: Area, job: Job): Promise<SearchFile[]> | undefined {
+    // Another build's debugging output may differ, and one `--encoding` would misread files with a byte-order mark.
+    const able = this.command.length === 0 && area.root.encoding === 'utf8' && !area.filter.selects && canDeny(area);
+    return able ? this.walkAndSearch(area, job) : undefined;
+  }
+
+  private async walkAndSearch(area: Area, job: Job): Promise<SearchFile[]> {
+    const { pattern, sink, report } = job;
+    // Left to stop at a NUL, ripgrep is quick on a large binary file. It cannot be in JSON, or when asked for a NUL.
+    const readsAll = pattern.reach !== 'line' || pattern.hasNul;
+    const flags = [
+      readsAll ? '--text' : '--no-text',
+      '--debug',
+      ...encodingFlags('utf8', pattern),
+      ...(area.denied ? DENYING : []),
+    ];
+    const opened = new Map<string, SearchFile>();
+    const messages = await this.find(job, { args: [...flags, ...walkFlags(area)], cwd: area.root.real }, (bytes) => {
+      const relative = pathFromBytes(Buffer.from(bytes.slice(2), 'latin1'));
+      if (!area.accepts(relative)) return undefined;
+      const file = area.file(relative);
+      if (readsAll && !isText(file, job)) return undefined;
+      opened.set(relative.toWellFormed().replace(/\ufffd+/g, '\ufffd'), file);
+      return file;
+    });
+    this.reportFailures(area, messages, report);
+    report.searched -= messages.withNul.length;
+    const left: SearchFile[] = [];
+    for (const relative of [...messages.withNul, ...messages.leftOutByType]) {
+      const known = opened.get(relative.replace(/\ufffd+/g, '\ufffd'));
+      if (known) sink.discard(known);
+      const file = known ?? area.file(relative);
+      if (!area.accepts(file.relative)) continue;
+      // A name with a line end in it could forge a message, so a path from one is believed only if it is real.
+      if (known || (realPath(file.location) === file.location && statOf(file.location)?.isFile())) left.push(file);
+      else if (relative.includes('\ufffd'))
+        report.unreadable.set(file.path, 'it holds a NUL, and its name is not UTF-8');
+    }
+    return left;
+  }
+
+  async search(files: SearchFile[], job: Job): Promise<void> {
+    const byEncoding = new Map<string, SearchFile[]>();
+    const piped: SearchFile[] = [];
+    for (const file of files) {
+      const encoding = file.encoding ?? 'utf8';
+      if (file.unsaved !== undefined || !file.relative.isWellFormed()) piped.push(file);
+      else if (!byEncoding.get(encoding)?.push(file)) byEncoding.set(encoding, [file]);
+    }
+    const named = [...byEncoding.values()].map((group) => {
+      const { batches, processes, threads } = planBatches(
+        group,
+        2 * job.pattern.regex.length + this.command.join().length,
+      );
+      return pLimit(processes).map(batches, (batch) => this.searchNamed(batch, threads, job));
+    });
+    await Promise.all([...named, pLimit(4).map(piped, (file) => this.searchPiped(file, job))]);
+  }
+
+  private async searchNamed(files: SearchFile[], threads: number, job: Job): Promise<void> {
+    const byName = new Map(files.map((file) => [file.relative, file]));
+    // No depth, because a file may have become a folder since it was listed.
+    const flags = [
+      '--text',
+      '--no-ignore',
+      '--max-depth=0',
+      `--threads=${threads}`,
+      ...encodingFlags(files[0].encoding ?? 'utf8', job.pattern),
+    ];
+    const args = [...flags, '--'].concat(files.map((file) => `./${file.relative}`));
+    const messages = await this.find(job, { args, cwd: files[0].area.root.real }, (bytes) => {
+      const name = bytes.slice(2);
+      return byName.get(/[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name);
+    });
+    for (const { path, cause } of messages.failures) job.report.unreadable.set(files[0].area.file(path).path, cause);
+  }
+
+  /** An unsaved file, or one whose name cannot be an argument. */
+  private async searchPiped(file: SearchFile, job: Job): Promise<void> {
+    let input: string | number;
+    try {
+      input = file.unsaved ?? openFile(file.location).fd;
+    } catch (error) {
+      return job.report.failed(file, error);
+    }
+    try {
+      const args = ['--text', ...encodingFlags(file.encoding ?? 'utf8', job.pattern), '-'];
+      const messages = await this.find(job, { args, cwd: file.area.root.real, input }, () => file);
+      for (const { cause } of messages.failures) job.report.unreadable.set(file.path, cause);
+    } finally {
+      if (typeof input === 'number') fs.closeSync(input);
+    }
+  }
+
+  private async find(
+    job: Job,
+    how: Omit<Invocation, 'signal'>,
+    fileAt: (path: string) => SearchFile | undefined,
+  ): Promise<Messages> {
+    const { pattern, sink, report, signal, most } = job;
+    const open = (path: string): ReturnType<typeof sink.open> | undefined => {
+      const file = fileAt(path);
+      return file && sink.open(file);
+    };
+    const overflow = (path: string): void =>
+      void report.unreadable.set(fileAt(path)?.path ?? path, 'too long a run of matches');
+    const reader =
+      pattern.reach === 'line' ? new LineOutput(open) : new JsonOutput(new SpanningMatches(open, overflow));
+    const cap = most !== undefined && pattern.reach === 'line' ? [`--max-count=${most}`] : [];
+    const args = [...outputFlags(pattern), ...regexFlags(pattern), ...cap].concat(how.args);
+    const { messages, searched } = await this.run({ ...how, args, signal }, reader, pattern);
+    report.searched += searched;
+    return messages;
+  }
+
+  private reportFailures(area: Area, messages: Messages, report: Task['report']): void {
+    for (const { path, cause } of messages.failures) {
+      if (area.loses(path)) report.unreadable.set(area.file(path).path || '.', cause);
+    }
+  }
+
+  /** Runs to the end. Exit code 2 also stands for unreadable paths, so only a missing summary marks a fatal error. */
+  private async run(
+    how: Invocation,
+    reader: OutputReader,
+    pattern?: Pattern,
+  ): Promise<{ messages: Messages; searched: number; exit: number }> {
+    const messages = new Messages();
+    const exit = await this.launcher.run(this.command, {
+      ...how,
+      args: ALWAYS.concat(how.args),
+      onOutput: (chunk) => reader.write(chunk),
+      onMessages: (text) => messages.write(text),
+    });
+    messages.end();
+    const searched = reader.end();
+    if (searched !== undefined && typeof exit === 'number' && exit <= 2) return { messages, searched, exit };
+    throw (pattern && patternError(pattern, messages.text)) ?? (await this.failure(exit, messages, how.signal));
+  }
+
+  /** Tells a ripgrep that cannot run at all from one that failed this time. */
+  private async failure(exit: number | string, messages: Messages, signal: AbortSignal): Promise<Error> {
+    let version = '';
+    const onOutput = (chunk: Buffer): void => void (version = (version + chunk.toString()).slice(0, 100));
+    await this.launcher.run(this.command, {
+      args: ['--version'],
+      cwd: os.tmpdir(),
+      signal,
+      onOutput,
+      onMessages: () => {},
+    });
+    const said = messages.text ? `: ${oneLine(clip(messages.text.trim().replace(/\s*\n\s*/g, ' '), 500))}` : '';
+    const ending = `ended with ${typeof exit === 'number' ? `code ${exit}` : exit} before its output was complete${said}`;
+    const starts = version.includes('ripgrep');
+    if (!starts && this.command.length === 0) return new Unstartable(`the bundled ripgrep ${ending}`);
+    if (!starts && (exit === 126 || exit === 127)) {
+      return new GrepError(
+        'RipgrepUnavailable',
+        `agentGrep.ripgrepCommand ${ending}`,
+        'Correct or clear that setting.',
+      );
+    }
+    return new GrepError('ExecutionFailed', `ripgrep ${ending}`, 'Try again, or narrow the search.');
+  }
+}
+
+/** Ripgrep's complaint about a pattern, if that is what it said. Its positions count the `(?:` that it adds. */
+function patternError(pattern: Pattern, text: string): GrepError | undefined {
+  const syntax = /^regex parse error:\n.*?^( *)\^+\s*\nerror: ([^\n]*)/ms.exec(text);
+  if (syntax) return invalidAt(pattern.regex, Math.max(0, syntax[1].length - '    (?:'.length), syntax[2]);
+  const pcre = /^PCRE2: error compiling pattern at offset (\d+): ([^\n]*)/m.exec(text);
+  if (pcre) return invalidAt(pattern.regex, Math.max(0, Number(pcre[1]) - '(?:'.length), pcre[2]);
+  const other =
+    /^(?:regex parse error:.*^error: )([^\n]*)|^(compiled regex exceeds[^\n]*|the literal [^\n]*|PCRE2: error JIT[^\n]*)/ms.exec(
+      text,
+    );
+  return other ? new GrepError('InvalidPattern', other[1] ?? other[2], 'Simplify the pattern.') : undefined;
+}

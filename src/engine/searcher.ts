@@ -1,0 +1,157 @@
+import { paths } from '../access/paths';
+import { Pace } from '../core/pace';
+import type { Workspace } from '../core/workspace';
+import type { Pattern } from '../request/pattern';
+import { requirementOf } from '../request/regex/literals';
+import type { Area, SearchFile } from './area';
+import type { Backend, Job, Task } from './backend';
+import { isText } from './fileText';
+import { queryOf } from './index/grams';
+import type { Indexes } from './index/indexes';
+import type { RootIndex } from './index/rootIndex';
+import { surveyByWalking, surveyOfIndex, type Survey } from './survey';
+
+/** Listed files go to the backend this often, so that a slow listing does not hold back the first matches. */
+const HANDOVER_MS = 60;
+const EVERY_FILE = queryOf({ all: [] });
+
+/**
+ * Finds one call's files and matches: through the index where that is ready, and otherwise by a scan.
+ * Either way, a file with unsaved changes is searched as the editor shows it.
+ */
+export class Searcher {
+  constructor(
+    readonly backend: Backend,
+    private readonly indexes: Indexes,
+    private readonly workspace: Workspace,
+    /** Unsaved texts, by real path. */
+    private readonly unsaved: ReadonlyMap<string, string>,
+  ) {}
+
+  async search(areas: Area[], job: Job): Promise<void> {
+    await Promise.all(areas.map((area) => this.searchArea(area, job)));
+  }
+
+  /** Searches these files, or those of them that are text. */
+  async searchFiles(files: SearchFile[], job: Job): Promise<void> {
+    const pace = new Pace(job.signal);
+    const byRoot = new Map<string, SearchFile[]>();
+    for (const file of files) {
+      if (file.encoding === undefined && pace.due) await pace.rest();
+      const { real } = file.area.root;
+      if (isText(file, job) && !byRoot.get(real)?.push(file)) byRoot.set(real, [file]);
+    }
+    await Promise.all([...byRoot.values()].map((group) => this.backend.search(group, job)));
+  }
+
+  /** Every file in these areas that is not known to be binary. */
+  async list(areas: Area[], task: Task): Promise<SearchFile[]> {
+    const lists = areas.map(async (area) => {
+      const index = await this.indexes.serving(area, this.workspace);
+      const files: SearchFile[] = typeof index === 'string' ? [] : index.select(area, EVERY_FILE).files;
+      if (typeof index === 'string') {
+        task.report.unindexed ??= index;
+        await this.listArea(area, task, (file) => files.push(file));
+      }
+      const unsaved = this.unsavedIn(area);
+      return files.filter((file) => !unsaved.has(file.relative)).concat([...unsaved.values()]);
+    });
+    return (await Promise.all(lists)).flat();
+  }
+
+  async survey(area: Area, task: Task): Promise<Survey> {
+    const { kind, relative } = area.target;
+    if (kind === 'file') return { links: [], skipped: new Map(), denied: [], selected: Number(area.accepts(relative)) };
+    const index = await this.indexes.serving(area, this.workspace);
+    return typeof index === 'string' ? surveyByWalking(area, task) : surveyOfIndex(area, index);
+  }
+
+  /** A file as the editor shows it. */
+  fileAt(area: Area, relative: string): SearchFile {
+    const file = area.file(relative);
+    if (this.unsaved.size > 0) file.unsaved = this.unsaved.get(file.location);
+    return file;
+  }
+
+  /** The links in an area that were there when its folder was last read, at no cost. */
+  knownLinks(area: Area): string[] {
+    return [...(this.indexes.of(area.root)?.tree.links ?? [])].filter((link) => area.contains(link));
+  }
+
+  private async searchArea(area: Area, job: Job): Promise<void> {
+    const unsaved = this.unsavedIn(area);
+    const { sink } = job;
+    // What is on disk under an unsaved file does not count.
+    const open = (file: SearchFile): ReturnType<typeof sink.open> =>
+      unsaved.has(file.relative) ? { add: () => {} } : sink.open(file);
+    const discard = (file: SearchFile): void => void (unsaved.has(file.relative) || sink.discard(file));
+    const onDisk = unsaved.size > 0 ? { ...job, sink: { open, discard } } : job;
+    await Promise.all([this.searchDisk(area, onDisk), this.searchFiles([...unsaved.values()], job)]);
+  }
+
+  private async searchDisk(area: Area, job: Job): Promise<void> {
+    const index = await this.indexes.serving(area, this.workspace);
+    if (typeof index !== 'string') return this.searchFiles(this.candidates(index, area, job.pattern, job), job);
+    job.report.unindexed ??= index;
+    const [start, searchedBefore] = [performance.now(), job.report.searched];
+    this.indexes.scans++;
+    try {
+      const walking = area.target.kind === 'folder' ? this.backend.walk(area, job) : undefined;
+      await (walking ? this.searchFiles(await walking, job) : this.listAndSearch(area, job));
+      this.indexes.scanned(area, job.report.searched - searchedBefore, performance.now() - start);
+    } finally {
+      this.indexes.scans--;
+    }
+  }
+
+  private candidates(index: RootIndex, area: Area, pattern: Pattern, { report }: Task): SearchFile[] {
+    const { files, binaries } = index.select(area, queryOf(requirementOf(pattern.tree)));
+    for (const file of binaries) report.binaries.push(file);
+    report.ruledOut += index.count(area) - files.length - binaries.length;
+    for (const [folder, error] of index.tree.unreadable)
+      if (area.loses(folder)) report.failed(area.file(folder), error);
+    for (const relative of area.filter.selects ? index.unsigned.keys() : []) {
+      if (area.selects(relative) && area.isDenied(relative)) report.denied.add(area.file(relative).path);
+    }
+    return files;
+  }
+
+  private async listAndSearch(area: Area, job: Job): Promise<void> {
+    const listed: SearchFile[] = [];
+    const searches: Promise<void>[] = [];
+    const handOver = (): void => {
+      const search = this.searchFiles(listed.splice(0), job);
+      // It is awaited below, once the listing has ended.
+      search.catch(() => {});
+      searches.push(search);
+    };
+    const timer = setInterval(handOver, HANDOVER_MS);
+    try {
+      await this.listArea(area, job, (file) => listed.push(file));
+    } finally {
+      clearInterval(timer);
+    }
+    handOver();
+    await Promise.all(searches);
+  }
+
+  private async listArea(area: Area, task: Task, found: (file: SearchFile) => void): Promise<void> {
+    const offer = (relative: string): void => {
+      if (!area.selects(relative)) return;
+      if (area.isDenied(relative)) task.report.denied.add(area.file(relative).path);
+      else found(area.file(relative));
+    };
+    if (area.target.kind === 'file') offer(area.target.relative);
+    else await this.backend.list(area, task, offer);
+  }
+
+  private unsavedIn(area: Area): Map<string, SearchFile> {
+    const files = new Map<string, SearchFile>();
+    for (const location of this.unsaved.keys()) {
+      const relative = paths.within(area.root.real, location);
+      if (!relative || !area.accepts(relative) || (area.ignoring && area.rules.ignores(relative, false))) continue;
+      files.set(relative, this.fileAt(area, relative));
+    }
+    return files;
+  }
+}

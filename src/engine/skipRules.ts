@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { paths } from '../access/paths';
+import { statOf } from '../access/realPath';
+import type { Root } from '../access/roots';
+import { GlobSet } from '../request/globSet';
+import { asSyntax, place } from '../request/globSyntax';
+
+export const VERSION_CONTROL = ['.git', '.hg', '.svn', '.jj', '.bzr'];
+
+/** Folders that only tools write. `build`, `dist`, `vendor` and `venv` are not among them: projects keep source there. */
+export const NOISE = [
+  ...VERSION_CONTROL,
+  ...['node_modules', 'bower_components', '.pnpm-store', '.next', '.nuxt', '.svelte-kit', '.turbo', '.parcel-cache'],
+  ...['__pycache__', '.venv', '.tox', '.nox', '.mypy_cache', '.pytest_cache', '.ruff_cache', '.ipynb_checkpoints'],
+  ...['.gradle', '.terraform', '.dart_tool'],
+];
+
+const known = new LRUCache<string, SkipRules>({ max: 50 });
+
+/** What is skipped besides ignored files: noise folders, and what the editor's settings exclude. */
+export class SkipRules {
+  readonly globs: GlobSet;
+  private readonly conditional: { globs: GlobSet; when: string }[];
+
+  static of(root: Root): SkipRules {
+    const key = JSON.stringify([root.named, root.real, root.excludes]);
+    const rules = known.get(key) ?? new SkipRules(root);
+    known.set(key, rules);
+    return rules;
+  }
+
+  private constructor(private readonly root: Root) {
+    const prefix = `${paths.withSlashes(root.named)}/`;
+    // The editor anchors these globs at the folder, even those with no slash.
+    const read = (glob: string): string[] => {
+      const text = glob.trim().replaceAll('\\', '/');
+      const relative = text.startsWith(prefix) ? text.slice(prefix.length) : text;
+      return /^\.?\/?$/.test(relative) ? [] : asSyntax(relative).flatMap((each) => place(`./${each}`, true));
+    };
+    const always = root.excludes.filter(({ when }) => !when).map(({ glob }) => glob);
+    this.globs = GlobSet.of([...new Set([...NOISE.map((name) => `**/${name}`), ...always].flatMap(read))], 'exact');
+    this.conditional = root.excludes.flatMap(({ glob, when }) =>
+      when ? [{ globs: GlobSet.of(read(glob), 'exact'), when }] : [],
+    );
+  }
+
+  get hasConditions(): boolean {
+    return this.conditional.length > 0;
+  }
+
+  hasFolder(relative: string): boolean {
+    return relative !== '' && this.globs.hasFolder(relative);
+  }
+
+  /** Skipped because of a file beside it, as `a.js` is beside `a.ts`. */
+  hasBySibling(relative: string): boolean {
+    return this.conditional.some(({ globs, when }) => {
+      if (!globs.hasFile(relative)) return false;
+      const { dir, name } = path.posix.parse(relative);
+      return (
+        statOf(
+          path.join(
+            this.root.real,
+            dir,
+            when.replace('$(basename)', () => name),
+          ),
+        ) !== undefined
+      );
+    });
+  }
+
+  hasFile(relative: string): boolean {
+    return this.globs.hasFile(relative) || this.hasBySibling(relative);
+  }
+}

@@ -1,0 +1,196 @@
+import type { DeniedPaths } from '../access/denied';
+import { paths } from '../access/paths';
+import { realPath } from '../access/realPath';
+import { rootOf, rootsOf, type Root } from '../access/roots';
+import { enclosingScopes } from '../answer/enclosing';
+import { FileChanged } from '../answer/picks';
+import { GrepError } from '../core/errors';
+import type { Outcome } from '../core/result';
+import type { Workspace } from '../core/workspace';
+import type { Backend } from '../engine/backend';
+import { Fallback } from '../engine/fallback/fallback';
+import { Indexes } from '../engine/index/indexes';
+import type { IndexOptions } from '../engine/index/rootIndex';
+import { encodingName } from '../engine/ripgrep/flags';
+import { Launcher, Unstartable } from '../engine/ripgrep/process';
+import { Ripgrep } from '../engine/ripgrep/ripgrep';
+import { Searcher } from '../engine/searcher';
+import { readSearch, type Search } from '../request/search';
+import { SymbolFinder } from '../symbols/finder';
+import { makePlan, readRequest } from './plan';
+import type { Approval, Argument, Installation, Reply, Request, RunRequest, UnsavedChanges } from './protocol';
+import { Run } from './run';
+import { SymbolSearch } from './symbolSearch';
+import { TextSearch } from './textSearch';
+import { TimeLimit } from './timeLimit';
+
+export interface PipelineEvents {
+  process(pid: number, running: boolean): void;
+  indexing(percent: number | undefined): void;
+}
+
+/** A search whose files change under it is run again, this many times in all. */
+const TRIES = 3;
+
+/** Everything between a call and its answer. The tool and the views share one, in the engine's process. */
+export class Pipeline {
+  private readonly launcher: Launcher;
+  private readonly indexes: Indexes;
+  private readonly symbols: SymbolFinder;
+  /** By the path that the editor has. */
+  private readonly unsaved = new Map<string, string>();
+  private disposed = false;
+
+  constructor(installation: Installation & IndexOptions, events: PipelineEvents) {
+    this.launcher = new Launcher(installation.ripgrep, (pid, running) => events.process(pid, running));
+    this.indexes = new Indexes(installation, (percent) => events.indexing(percent));
+    this.symbols = new SymbolFinder(installation.wasm);
+    this.launcher.makeExecutable();
+  }
+
+  updateUnsaved(changes: UnsavedChanges): void {
+    for (const [path, text] of changes) {
+      if (text === null) this.unsaved.delete(path);
+      else this.unsaved.set(path, text);
+    }
+  }
+
+  /** Checks all that can be checked before anybody is asked. */
+  async prepare(request: Request, cancel: AbortSignal): Promise<Approval> {
+    const read = readRequest(request);
+    const { search, location, rights } = read;
+    return this.withBackend(request.workspace, cancel, async (backend, time) => {
+      await backend.check(search.pattern, time.searching);
+      const shown = { pattern: search.input.pattern, scope: scopeOf(search) };
+      if (location.kind === 'needs-consent')
+        return { ...shown, ask: 'consent', named: location.named, real: location.real };
+      const { areas, places } = await makePlan(read, this.searcher(backend, request.workspace, rights), time.searching);
+      return { ...shown, ask: areas[0].root.outside ? 'nothing' : 'confirmation', places };
+    });
+  }
+
+  run(request: RunRequest, cancel: AbortSignal, onProgress?: (sofar: Outcome) => void): Promise<Outcome> {
+    const { workspace, approved } = request;
+    return this.withBackend(workspace, cancel, async (backend, time) => {
+      for (let tries = 1; ; tries++) {
+        const read = readRequest(request);
+        const searcher = this.searcher(backend, workspace, read.rights);
+        const plan = await makePlan(read, searcher, time.searching);
+        if (approved && plan.places.join('\0') !== approved.join('\0')) {
+          throw new GrepError(
+            'PermissionDenied',
+            'the path no longer leads to the place that was approved',
+            'Call again.',
+          );
+        }
+        // No process is started for a pattern that the index rules out everywhere, so a person's must be checked here.
+        if (!approved || backend instanceof Fallback) await backend.check(plan.search.pattern, time.searching);
+        const finder =
+          plan.search.mode === 'symbols'
+            ? new SymbolSearch(plan, searcher, this.symbols, time.deadline)
+            : new TextSearch(plan, searcher);
+        try {
+          return await new Run(request, plan, searcher, finder, time).outcome(onProgress);
+        } catch (error) {
+          if (!(error instanceof FileChanged) || tries === TRIES) throw error;
+        } finally {
+          // After the answer has gone out.
+          const used = plan.areas.some((area) => !area.root.outside && area.target.kind === 'folder');
+          if (used) setImmediate(() => void this.openIndexes(workspace, plan.roots, false));
+        }
+      }
+    });
+  }
+
+  highlight({ call, texts, workspace }: Argument<'highlight'>, cancel: AbortSignal): Promise<Reply<'highlight'>> {
+    return this.withBackend(workspace, cancel, (backend, time) =>
+      backend.spans(readSearch(call).pattern, texts, time.searching),
+    );
+  }
+
+  scopes({ location, lines, workspace }: Argument<'scopes'>): Reply<'scopes'> {
+    const { encoding } = rootOf(rootsOf(workspace.folders), location)?.root ?? workspace;
+    const scopes = enclosingScopes({ location, unsaved: this.unsavedTexts(undefined).get(location) }, encoding, lines);
+    return lines.map((_, i) => scopes[i] ?? null);
+  }
+
+  async index({ workspace, fromScratch }: Argument<'index'>): Promise<Reply<'index'>> {
+    const roots = rootsOf(workspace.folders);
+    await this.openIndexes(workspace, roots, fromScratch);
+    return roots.map((root) => ({ folder: root.named, unready: this.indexes.stateOf(root, workspace) }));
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.indexes.dispose();
+    this.launcher.killAll();
+  }
+
+  private async openIndexes(workspace: Workspace, roots: Root[], fromScratch: boolean): Promise<void> {
+    if (this.disposed) return;
+    this.indexes.follow(workspace, roots);
+    const ripgrep = new Ripgrep(this.launcher, workspace.ripgrepCommand);
+    const list: Backend['list'] = (...what) =>
+      ripgrep
+        .list(...what)
+        .catch((error) =>
+          error instanceof Unstartable ? new Fallback(error.message).list(...what) : Promise.reject(error as Error),
+        );
+    await this.indexes.open(workspace, roots, { list }, fromScratch);
+  }
+
+  private searcher(
+    backend: Backend,
+    workspace: Workspace,
+    { roots, denied }: { roots: Root[]; denied: DeniedPaths | undefined },
+  ): Searcher {
+    this.indexes.follow(workspace, roots);
+    return new Searcher(backend, this.indexes, workspace, this.unsavedTexts(denied));
+  }
+
+  /** By real path. The filter judges that; a text that was opened under a denied name is left out here. */
+  private unsavedTexts(denied: DeniedPaths | undefined): Map<string, string> {
+    const allowed = [...this.unsaved].filter(([path]) => !denied?.hasFile(paths.forGlobs(path)));
+    return new Map(allowed.map(([path, text]) => [realPath(path), text]));
+  }
+
+  /** Does some work with ripgrep or, if that cannot serve, with the fallback. */
+  private async withBackend<T>(
+    workspace: Workspace,
+    cancel: AbortSignal,
+    work: (backend: Backend, time: TimeLimit) => Promise<T>,
+  ): Promise<T> {
+    const attempt = async (backend: Backend): Promise<T> => {
+      const time = new TimeLimit(workspace.timeoutSeconds, cancel);
+      try {
+        return await work(backend, time);
+      } finally {
+        time.close();
+      }
+    };
+    const foreign = [workspace, ...workspace.folders].find(({ encoding }) => !encodingName(encoding))?.encoding;
+    let reason = `ripgrep cannot read the encoding ${foreign}`;
+    try {
+      if (!foreign) return await attempt(new Ripgrep(this.launcher, workspace.ripgrepCommand));
+    } catch (error) {
+      if (!(error instanceof Unstartable)) throw error;
+      reason = error.message;
+    }
+    if (workspace.ripgrepCommand.length > 0)
+      throw new GrepError('RipgrepUnavailable', reason, 'Clear agentGrep.ripgrepCommand.');
+    return attempt(new Fallback(reason));
+  }
+}
+
+/** Where a call searches, for a person to read. */
+function scopeOf({ input }: Search): string {
+  const filters = [
+    input.type,
+    input.include,
+    input.exclude && `not ${input.exclude.join(', ')}`,
+    input.include_all && 'with ignored files',
+  ];
+  const narrowed = filters.filter(Boolean).join('; ');
+  const place = input.path === undefined || /^\s*(?:\.\/?)?\s*$/.test(input.path) ? 'the workspace' : input.path;
+  return narrowed ? `${place} (${narrowed})` : place;
+}

@@ -1,0 +1,93 @@
+import { GrepError } from '../core/errors';
+import { LIMITS } from '../core/limits';
+import { oneLine } from '../core/wording';
+import { parseRegex, type Parsed } from './regex/parser';
+import { forRipgrep } from './regex/rewrite';
+import { escapeRegex, nodesOf, RegexError, spells, type Node } from './regex/tree';
+
+export interface PatternOptions {
+  literal?: boolean;
+  ignore_case?: boolean;
+  word?: boolean;
+  multiline?: boolean;
+}
+
+/** A pattern that is ready to run. */
+export interface Pattern extends Parsed {
+  /** What ripgrep is given, so that it matches what `source` matches in the editor's view of a file. */
+  regex: string;
+  ignoreCase: boolean;
+  word: boolean;
+  /** `crossing` is a line pattern that spells out a line end: it crosses that one and no other. */
+  reach: 'line' | 'crossing' | 'multiline';
+  /** Look-around and back-references need PCRE2. */
+  engine: 'default' | 'pcre2';
+  /** False when the pattern asks for a carriage return, which ripgrep's CRLF mode hides. */
+  crlf: boolean;
+  hasNul: boolean;
+  /** Files must be decoded first, for it to match the U+FFFD that the editor shows for an undecodable byte. */
+  decodes: boolean;
+  /** Brackets were escaped to make `source`. */
+  repaired: boolean;
+  /** It holds something that only ripgrep can vouch for, such as a Unicode class's name or its compiled size. */
+  unproven: boolean;
+}
+
+export function compilePattern(text: string, options: PatternOptions): Pattern {
+  const typed = options.literal ? escapeRegex(checked(text)) : checked(text);
+  try {
+    return compile(typed, options);
+  } catch (error) {
+    throw error instanceof RegexError ? invalidAt(typed, error.position, error.message) : error;
+  }
+}
+
+function compile(typed: string, options: PatternOptions): Pattern {
+  const { source, tree } = parseRegex(typed, { i: options.ignore_case ?? false, s: options.multiline ?? false });
+  const nodes = [...nodesOf(tree)];
+  const has = (test: (node: Node) => boolean): boolean => nodes.some(([node]) => test(node));
+  const needsPcre = (node: Node): boolean =>
+    node.kind === 'backreference' || (node.kind === 'group' && (node.role === 'lookaround' || node.role === 'atomic'));
+  const engine = has(needsPcre) ? 'pcre2' : 'default';
+  const reach = options.multiline ? 'multiline' : has((node) => isOnly(node, '\n', '\r\n')) ? 'crossing' : 'line';
+  const crlf = !has((node) => isOnly(node, '\r', '\r'));
+  const target = { source, tree, engine, reach, crlf } as const;
+  return {
+    ...target,
+    ...forRipgrep(target),
+    ignoreCase: options.ignore_case ?? false,
+    word: options.word ?? false,
+    hasNul: has((node) => spells(node, '\0')),
+    repaired: source !== typed,
+    unproven:
+      engine === 'pcre2' || source.length > 500 || /\(\?[^:]|\\[pPb]\{|\\[pP]|\{\s*\d{2}|\}\)*\{|&&|--|~~/.test(source),
+  };
+}
+
+function checked(text: string): string {
+  if (text === '')
+    throw new GrepError('InvalidPattern', 'the pattern is empty', 'Give a regex, or "." to match any line.');
+  if (text.length > LIMITS.patternLength) {
+    const cause = `the pattern has ${text.length} characters, and the limit is ${LIMITS.patternLength}`;
+    throw new GrepError('InvalidPattern', cause, 'Search for a shorter part of it.');
+  }
+  if (!text.isWellFormed()) {
+    throw new GrepError('InvalidPattern', 'the pattern holds half of a surrogate pair', 'Give the whole character.');
+  }
+  return text;
+}
+
+export function invalidAt(source: string, position: number, cause: string): GrepError {
+  const near = oneLine(source.slice(position, position + 20));
+  const reason = `${cause}, at position ${position + 1} (\`${near}\`)`;
+  return new GrepError('InvalidPattern', reason, 'Escape special characters with \\, or set literal: true.');
+}
+
+/** Whether the node names `char`, and matches nothing but the characters in `within`. */
+function isOnly(node: Node, char: string, within: string): boolean {
+  if (!spells(node, char)) return false;
+  const inside = (code: number): boolean => within.includes(String.fromCodePoint(code));
+  return (
+    node.kind !== 'set' || node.items.every((item) => item.kind === 'range' && item.from === item.to && inside(item.to))
+  );
+}

@@ -1,0 +1,107 @@
+import { branchesOf, edit, nodesOf, RegexError, spells, type Edit, type Node, type SetItem } from './tree';
+
+export interface Target {
+  source: string;
+  tree: Node;
+  engine: 'default' | 'pcre2';
+  reach: 'line' | 'crossing' | 'multiline';
+  crlf: boolean;
+}
+
+/**
+ * Respells a pattern so that ripgrep, which sees bytes, matches what it would match in the editor,
+ * where CRLF is one line end and an undecodable byte is one character.
+ */
+export function forRipgrep(target: Target): { regex: string; decodes: boolean } {
+  const nodes = [...nodesOf(target.tree)];
+  const parents = new Map(nodes);
+  const wide = nodes.map(([node]) => node).filter(matchesUndecodable);
+  // Decoding slows a search by a third, so where it is safe a high byte is let through in its place.
+  const decodes = wide.some((node) => target.engine === 'pcre2' || !canTakeByte(node, parents, target.tree));
+  const edits = nodes.flatMap(([node, parent]): Edit[] => {
+    const typed = target.source.slice(node.start, node.end);
+    let text = withLineEnds(node, parent, target.engine === 'pcre2' ? forPcre(node, typed) : typed, target);
+    if (!decodes && matchesUndecodable(node)) text = `(?:${text}|(?-u:[\\x80-\\xff]))`;
+    return text === typed ? [] : [{ start: node.start, end: node.end, text }];
+  });
+  // An argument cannot hold a NUL.
+  const regex = edit(target.source, edits).replace(/\\[^\0]|\\?\0/gs, (piece) =>
+    piece.endsWith('\0') ? '\\x00' : piece,
+  );
+  return { regex, decodes };
+}
+
+function matchesUndecodable(node: Node): boolean {
+  if (node.kind !== 'set') return node.kind === 'dot' || spells(node, '\ufffd');
+  if (node.items.some((item) => item.kind === 'compound')) return false;
+  const holds = (item: SetItem): boolean =>
+    item.kind === 'range'
+      ? item.from <= 0xfffd && item.to >= 0xfffd
+      : item.kind === 'named' && /^\\[SWDP]/.test(item.text);
+  return node.items.some(holds) !== node.negated;
+}
+
+/** It must match every character outside ASCII, and never share one character's bytes with its like, as `..` could. */
+function canTakeByte(node: Node, parents: Map<Node, Node | undefined>, tree: Node): boolean {
+  const takesAll =
+    node.kind === 'set' &&
+    node.negated &&
+    !node.fold &&
+    node.items.every((item) => item.kind === 'range' && item.to < 0x80);
+  if (node.kind !== 'dot' && !takesAll) return false;
+  const parent = parents.get(node);
+  if (parent?.kind === 'repeat' && parent.min !== 1) return parent.min === 0;
+  const unit = parent?.kind === 'repeat' ? parent : node;
+  const sequence = parents.get(unit);
+  if (sequence?.kind !== 'sequence') return false;
+  const next = sequence.items.at(sequence.items.indexOf(unit) + 1);
+  return next ? next.kind === 'char' : branchesOf(tree).some((branch) => branch.at(-1) === unit);
+}
+
+function withLineEnds(node: Node, parent: Node | undefined, text: string, target: Target): string {
+  const oneChar = node.kind === 'set' || node.kind === 'char' || (node.kind === 'dot' && node.newline);
+  if (target.reach === 'line' || !oneChar) return text;
+  if (target.reach === 'crossing' && node.kind !== 'char' && !spells(node, '\n')) {
+    const ends = target.crlf ? '\\r\\n' : '\\n';
+    if (node.kind === 'dot') return `[^${ends}]`;
+    return target.engine === 'pcre2' ? `(?:(?![${ends}])${text})` : `[${text}&&[^${ends}]]`;
+  }
+  if (!target.crlf || !matchesNewline(node)) return text;
+  // An open-ended run of a class that takes \r crosses CRLF as it is, and a choice there would exhaust PCRE2's stack.
+  const takesBoth = !spells(node, '\n') && parent?.kind === 'repeat' && parent.max === Infinity;
+  return takesBoth ? text : `(?:\\r\\n|${text})`;
+}
+
+function matchesNewline(node: Node): boolean {
+  if (node.kind !== 'set') return node.kind === 'dot' || spells(node, '\n');
+  if (node.items.some((item) => item.kind === 'compound')) return false;
+  const listed = node.items.some((item) =>
+    item.kind === 'range'
+      ? item.from <= 10 && item.to >= 10
+      : item.kind === 'named' && /^\\[sWD]|:space/.test(item.text),
+  );
+  return listed !== node.negated;
+}
+
+const PCRE_BOUNDARIES: Record<string, string> = {
+  start: '\\b(?=\\w)',
+  end: '\\b(?<=\\w)',
+  'start-half': '(?<!\\w)',
+  'end-half': '(?!\\w)',
+};
+
+/** PCRE2 reads some of ripgrep's syntax as other things, without complaint. */
+function forPcre(node: Node, typed: string): string {
+  if (node.kind === 'assert') return PCRE_BOUNDARIES[node.name] ?? typed;
+  if (node.kind !== 'char' && node.kind !== 'set') return typed;
+  if (node.kind === 'set' && node.items.some((item) => item.kind === 'compound')) {
+    throw new RegexError(
+      node.start,
+      'nested classes and set operations do not work beside look-around or back-references',
+    );
+  }
+  return typed.replace(/\\(?:[uU]\{(\w+)\}|u(\w{4})|U(\w{8})|.)/gs, (escape, ...digits: (string | undefined)[]) => {
+    const hex = escape === '\\v' ? 'b' : (digits[0] ?? digits[1] ?? digits[2]);
+    return hex ? `\\x{${hex}}` : escape;
+  });
+}

@@ -1,0 +1,91 @@
+import * as vscode from 'vscode';
+import type { Workspace, WorkspaceFolder } from '../core/workspace';
+import type { UnsavedFile } from '../pipeline/client';
+
+/** Reads the editor's folders, settings and unsaved files for the engine. */
+export class EditorState implements vscode.Disposable {
+  private cached: Workspace | undefined;
+  private readonly documentIds = new WeakMap<vscode.TextDocument, number>();
+  private documents = 0;
+  private readonly listeners = vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration(() => (this.cached = undefined)),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => (this.cached = undefined)),
+  );
+
+  get workspace(): Workspace {
+    return (this.cached ??= readWorkspace());
+  }
+
+  get confirmSearches(): boolean {
+    return userSetting('confirmSearches') !== false;
+  }
+
+  unsaved(): UnsavedFile[] {
+    const documents = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+    return documents.map((document) => {
+      // A document that is closed and opened again counts its versions from the start.
+      if (!this.documentIds.has(document)) this.documentIds.set(document, this.documents++);
+      return {
+        path: document.uri.fsPath,
+        version: `${this.documentIds.get(document)}.${document.version}`,
+        text: () => document.getText(),
+      };
+    });
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+}
+
+/** Whatever a workspace says of it. */
+export function userSetting(key: string): unknown {
+  return vscode.workspace.getConfiguration('agentGrep').inspect(key)?.globalValue;
+}
+
+/** A settings file can hold anything. A lone string is a list of one. */
+export function strings(value: unknown): string[] {
+  return [value].flat().filter((item): item is string => typeof item === 'string' && item !== '');
+}
+
+function readWorkspace(): Workspace {
+  const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  const settings = vscode.workspace.getConfiguration('agentGrep');
+  const denied = [undefined, ...folders].flatMap((folder) => {
+    const values = vscode.workspace.getConfiguration('agentGrep', folder).inspect('deniedPaths');
+    return [...strings(values?.workspaceValue), ...strings(values?.workspaceFolderValue)];
+  });
+  // A remote's settings hide the local user's in `globalValue`. Both lists apply, where the editor tells them apart.
+  const user = settings.inspect('deniedPaths') as Record<string, unknown> | undefined;
+  return {
+    folders: folders.map(readFolder),
+    encoding: encodingIn(undefined),
+    timeoutSeconds: settings.get('timeoutSeconds', 30),
+    deniedPaths: {
+      user: [...new Set([user?.globalLocalValue, user?.globalValue].flatMap(strings))],
+      workspace: [...new Set(denied)],
+    },
+    allowedPaths: strings(userSetting('allowedPaths')),
+    ripgrepCommand: [userSetting('ripgrepCommand') ?? []].flat().map(String),
+    index: settings.get<unknown>('index') !== false,
+  };
+}
+
+function encodingIn(folder: vscode.WorkspaceFolder | undefined): string {
+  const encoding = vscode.workspace.getConfiguration('files', folder).get<unknown>('encoding');
+  return typeof encoding === 'string' && !/^(?:utf-?8(?:bom)?)?$/i.test(encoding)
+    ? encoding.toLowerCase().replace(/[-_]/g, '')
+    : 'utf8';
+}
+
+function readFolder(folder: vscode.WorkspaceFolder): WorkspaceFolder {
+  const settings = vscode.workspace.getConfiguration(undefined, folder);
+  type Excludes = Record<string, boolean | { when?: unknown } | null>;
+  // As in the editor's own search, `search.exclude` can turn off an entry of `files.exclude`.
+  const merged = { ...settings.get<Excludes>('files.exclude'), ...settings.get<Excludes>('search.exclude') };
+  const excludes = Object.entries(merged).flatMap(([glob, value]) => {
+    if (value === true) return [{ glob }];
+    return value && typeof value.when === 'string' ? [{ glob, when: value.when }] : [];
+  });
+  return { name: folder.name, path: folder.uri.fsPath, excludes, encoding: encodingIn(folder) };
+}

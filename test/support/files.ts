@@ -1,0 +1,44 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { temporaryFolder } from '../../scripts/project';
+
+export type Content = string | Buffer | { link: string } | { fifo: true } | { folder: true };
+export type Files = Record<string, Content>;
+
+export const onWindows = process.platform === 'win32';
+export const onLinux = process.platform === 'linux';
+/** For tests of what Windows lacks: pipes, permission bits, `sh`, and names with any character. */
+export const itOnPosix = (title: string, test: Mocha.AsyncFunc) => (onWindows ? it.skip : it)(title, test);
+export const itOnLinux = (title: string, test: Mocha.AsyncFunc) => (onLinux ? it : it.skip)(title, test);
+
+export function write(folder: string, files: Files) {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.join(folder, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    if (typeof content === 'string' || Buffer.isBuffer(content)) fs.writeFileSync(file, content);
+    else if ('link' in content) fs.symlinkSync(content.link, file);
+    else if ('fifo' in content) execFileSync('mkfifo', [file]);
+    else fs.mkdirSync(file, { recursive: true });
+  }
+}
+
+let parent: string | undefined;
+
+/** A new folder with these files. It has a parent of its own, so `../x` lies outside it. */
+export function folderWith(files: Files = {}, name = 'project') {
+  parent ??= temporaryFolder('agent-grep-test');
+  const folder = path.join(fs.mkdtempSync(path.join(parent, 't')), name);
+  fs.mkdirSync(folder);
+  write(folder, files);
+  return folder;
+}
+
+/** The same content under each of these names. */
+export function each(names: string[], content: Content = 'needle\n'): Files {
+  return Object.fromEntries(names.map((name) => [name, content]));
+}
+
+export function numbered(count: number, name: (n: number) => string) {
+  return Array.from({ length: count }, (_, n) => name(n));
+}
