@@ -25,6 +25,8 @@ export interface Language {
   closer?: RegExp;
   /** The start of a group whose members each read as if they had its keyword, such as Go's `type (`. */
   group?: RegExp;
+  /** The end of a line that opens a macro. What the macro makes of the definitions inside it is unknown. */
+  macro?: RegExp;
   /** The start of a line that is for a preprocessor, and no part of any statement. */
   directive?: RegExp;
 }
@@ -80,7 +82,7 @@ export const LANGUAGES: readonly Language[] = [
   },
   {
     name: 'rust', files: '.rs', layout: 'braces', rules: keyword.RUST_RULES, blocks: keyword.RUST_BLOCKS,
-    continuation: BRACE_OR_CLAUSE,
+    continuation: BRACE_OR_CLAUSE, macro: sticky(re`(?<=\w!(?: \w{1,99})? ?[{(](?:.{0,99}=>)?)`),
     syntax: syntaxOf(SLASHES, NESTING_BLOCK, raw(re`#(?<=\b[bc]?r#)#{0,16}"|"(?<=\b[bc]?r")`, reversed),
       quoted('"', '"', 'lines'), CHARACTER),
   },

@@ -13,6 +13,8 @@ export interface Statement {
   last: CodeLine | undefined;
   /** The number of its last line. It stays infinite when brackets are left open. */
   endLine: number;
+  /** How many of the lines directly inside it start with a closing bracket. */
+  closers: number;
 }
 
 /** A line of code, with any further lines that a string or comment in it runs on to. */
@@ -153,8 +155,9 @@ export class Outline {
   private place(code: CodeLine): void {
     let relation: Relation = 'after';
     while (this.open && (relation = this.relate(code, this.open)) === 'after') this.close(this.open, true);
+    if (this.open && isCloser(this.text, code)) this.open.closers++;
     if (this.open && relation === 'continues') this.open.own = code;
-    else this.open = { parent: this.open, first: code, own: code, last: undefined, endLine: Infinity };
+    else this.open = { parent: this.open, first: code, own: code, last: undefined, endLine: Infinity, closers: 0 };
     this.previous = code;
     if (this.comments.length > 0) this.comments = [];
   }

@@ -60,6 +60,8 @@ function sectionsAt(language: Language, text: string, lines: number[]): (Scope |
 interface Head {
   code: string;
   definition: Definition | undefined;
+  /** It was named by one of the language's `blocks`, which hold only for a statement with a single block. */
+  isBlock?: boolean;
 }
 
 class ScopeFinder {
@@ -85,7 +87,8 @@ class ScopeFinder {
       if (kind === 'unsure') return undefined;
       if (isScope) {
         const isInUnnamedMember = TYPES.has(kind) && member !== undefined && this.isUnnamedMember(member);
-        if (isInUnnamedMember || !this.endsWell(statement)) return undefined;
+        if (isInUnnamedMember || (head.isBlock && statement.closers > 1)) return undefined;
+        if (!this.endsWell(statement) || this.isInMacro(statement)) return undefined;
         return { name, start_line: statement.first.line, end_line: statement.endLine };
       }
       member = head;
@@ -99,8 +102,8 @@ class ScopeFinder {
       // Rules tell top-level lines from nested ones, and some count one level of indentation.
       const margin = statement.first.indent > 0 ? '\t' : '';
       const code = this.groupKeyword(statement) + this.codeOf(statement);
-      const definition = this.mayDefine(statement, code) ? this.definitionIn(margin + code, margin.length) : undefined;
-      this.heads.set(statement, (head = { code, definition }));
+      head = this.mayDefine(statement, code) ? this.named(margin, code) : { code, definition: undefined };
+      this.heads.set(statement, head);
     }
     return head;
   }
@@ -111,10 +114,19 @@ class ScopeFinder {
     return !(parent && this.text[parent.own.end - 1] === '(' && matchesAt(PARAMETER, code, 0));
   }
 
-  private definitionIn(line: string, from: number): Definition | undefined {
-    const definition = definitionOn(this.language, line);
-    if (definition && CALLABLES.has(definition.kind)) return definition;
-    return firstMatch(this.language.blocks ?? [], line, from) ?? definition;
+  private named(margin: string, code: string): Head {
+    const definition = definitionOn(this.language, margin + code);
+    if (definition && CALLABLES.has(definition.kind)) return { code, definition };
+    const block = firstMatch(this.language.blocks ?? [], margin + code, margin.length);
+    return { code, definition: block ?? definition, isBlock: block !== undefined };
+  }
+
+  private isInMacro({ parent }: Statement): boolean {
+    const { macro } = this.language;
+    for (let level = 0; macro && parent && level < MAX_NESTING; parent = parent.parent, level++) {
+      if (matchesAt(macro, this.text, parent.own.end)) return true;
+    }
+    return false;
   }
 
   /** The statement as one line, less its middle if it is long. */
@@ -153,6 +165,8 @@ class ScopeFinder {
     const { layout, closer } = this.language;
     if (!last || endLine === Infinity) return false;
     if (layout === 'braces' && last !== first && isCloser(this.text, last)) {
+      // A function that is called on the spot is not what its variable names.
+      if (this.text.startsWith('}(', last.start)) return false;
       return last.indent === first.indent || (own.indent > first.indent && last.indent >= own.indent);
     }
     if (!closer) return true;

@@ -95,6 +95,28 @@ read   |         }
 Reader |     }
        | }`));
 
+  it('gives no scope to a callback that shares its statement with another', () => check('a.js', `
+| load().then(function done() {
+|   run();
+| }, function failed() {
+| });`));
+
+  it('does not name a function after the variable that takes its result', () => check('a.js', `
+| var total = function () {
+|   return 1;
+| }();`));
+
+  it('gives no scope to a definition inside a Rust macro', () => check('a.rs', `
+      | macro_rules! wrap {
+      |     ($t:ty) => {
+      |         fn template() {}
+      |     };
+      | }
+check | fn check() {
+check |     assert!(
+check |         true);
+check | }`));
+
   it('reads C, with a return type on its own line and a name after the body', () => check('a.c', `
         | DEFINE_FREE(ring, free(ring))
         |

@@ -39,10 +39,10 @@ export const JAVASCRIPT_RULES: Rule[] = [
 ];
 
 /** Text before any brace or wrapped argument. */
-const FIRST_LINE = re`(?:[^{(]|\((?! )){1,200}?`;
+const FIRST_LINE = re`(?:[^{(]|\{\}|\((?! )){1,200}?`;
 
 /** A callback that has a name, as in `on('x', function handle() {`. */
 export const JAVASCRIPT_BLOCKS: Rule[] = [
-  rule('function', 3, 3, re`${FIRST_LINE}(?<=\(|, |= )(?:async )?function «»\s*${PARENS}\s*\{(?!.*\}\)\s*\.)`),
+  rule('function', 3, 3, re`${FIRST_LINE}(?<=[(\[]|, |= )(?:async )?function «»\s*${PARENS}\s*\{`),
   rule('unsure', 3, 3, re`${FIRST_LINE}\b«function»(?: \w|(?<=[^s] = function))`),
 ];

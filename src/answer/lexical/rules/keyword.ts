@@ -39,7 +39,7 @@ export const RUST_RULES: Rule[] = [
   rule('prototype', 1, 1, re`${RUST_FUNCTION}[(<][^{]*;${END}`),
   rule('function', 3, 3, re`${RUST_FUNCTION}[(<]`),
   rule(KEYWORD, 3, 3, re`${RUST}(?:unsafe\s+)?(struct|enum|union|trait)\s+«»`),
-  rule('declaration', 1, 1, re`type\s+«»[^=]*;`),
+  rule('declaration', 1, 1, re`type\s+«»(?:${ANGLES})?\s*[:;]`),
   rule('type', 3, 2, re`${RUST}type\s+«»`),
   rule('macro', 3, 3, re`macro_rules!\s*«»`),
   rule('namespace', 2, 2, re`${RUST}mod\s+«»\s*;`),
