@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { runScript } from '../scripts/project';
 import { type Editor, grep, openEditor, until } from '../test/editor/harness';
-import { Views } from '../test/editor/views';
+import { Views, viewSettings } from '../test/editor/views';
 
 /** A name with at most this many matching lines counts as rare. */
 const RARE_LINES = 50;
@@ -95,7 +95,7 @@ async function indexState(editor: Editor): Promise<string> {
   for (;;) {
     const { index } = (await grep(editor, { pattern: 'agentGrepBenchmarkProbe' })).result.diagnostics;
     if (index.used) return 'used';
-    if (!/build|load|ready|start/i.test(index.reason) || Date.now() > deadline) return `not used (${index.reason})`;
+    if (!/being/.test(index.reason) || Date.now() > deadline) return `not used (${index.reason})`;
     await editor.page.waitForTimeout(3_000);
   }
 }
@@ -148,7 +148,7 @@ function summary(timings: Timing[]): object {
 }
 
 async function measure(folder: string, count: number, seed: number): Promise<void> {
-  const editor = await openEditor({ folders: [folder], settings: { 'agentGrep.confirmSearches': false } });
+  const editor = await openEditor({ folders: [folder], settings: viewSettings });
   try {
     const ui = new Views(editor);
     const [warmUp, ...names] = await drawNames(editor, count, seed);

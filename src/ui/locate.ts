@@ -33,9 +33,10 @@ function findLine(document: Lines, match: MatchNode, expected: number): number |
   const window = first.slice(skip).replace(/…$/, '');
   const fits = (content: string): boolean => (row.cut ? content.startsWith(window, column + skip) : content === first);
 
-  const twins = [...new Set(match.file.matches.filter((other) => other.row.text === row.text).map(({ line }) => line))];
+  const equal = match.file.matches.filter((other) => other.row.text === row.text);
+  const twins = [...new Set([match, ...equal].map(({ line }) => line))].sort((a, b) => a - b);
   if (twins.every((line) => line >= 1 && line <= document.lineCount && fits(document.lineAt(line - 1).text))) {
-    if (twins.includes(match.line)) return expected;
+    return expected;
   }
   // Of several equal lines, the nearest may be the wrong one. They keep their order, though.
   const candidates = nearest(document, expected, fits);

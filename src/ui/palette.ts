@@ -13,7 +13,7 @@ import {
   paletteButtons,
   type PaletteControl,
 } from './paletteOptions';
-import { bestRow, needsSpans, type PaletteRow, paletteRows } from './paletteRows';
+import { firstChoice, needsSpans, type PaletteRow, paletteRows } from './paletteRows';
 import { mayHighlight, promptText } from './pickText';
 import { Preview } from './preview';
 import { type ResultNode, ResultSet } from './resultSet';
@@ -179,7 +179,7 @@ export class Palette {
   private draw(set: ResultSet, kept?: ResultNode): PaletteRow | undefined {
     const typed = patternOf(this.call);
     const rows = paletteRows(set, typed);
-    const active = rows.find(({ action }) => action.kind === 'open' && action.node === kept) ?? bestRow(rows, set);
+    const active = rows.find(({ action }) => action.kind === 'open' && action.node === kept) ?? firstChoice(rows);
     this.resting = active;
     this.moved = kept !== undefined;
     this.picker.matchOnDescription = mayHighlight(typed);

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Call, Span } from '../core/result';
 import { patternOf } from './calls';
 import { pickText } from './pickText';
-import { matchIcon } from './resultItems';
+import { definitionIcon, NO_ICON } from './resultItems';
 import type { MatchNode, ResultNode, ResultSet } from './resultSet';
 import { counted, digits, fileParts, leadLabel, matchTags, rowText, snippet } from './wording';
 
@@ -36,8 +36,10 @@ export function paletteRows(set: ResultSet, typed: string): PaletteRow[] {
     rows.push({ ...row(name, details, vscode.ThemeIcon.File, { kind: 'open', node: file }), resourceUri });
     for (const node of file.matches) {
       const { text } = snippet(node.row.text, node.spans ?? guessSpans(node), LEAD);
+      // Spaces as wide as a digit, which indent the matches and line up their text.
+      const number = String(node.row.line).padStart(4, '\u2007');
       const description = [text, ...matchTags(node)].join('  ·  ');
-      rows.push(row(String(node.row.line), description, matchIcon(node), { kind: 'open', node }));
+      rows.push(row(number, description, definitionIcon(node) ?? NO_ICON, { kind: 'open', node }));
     }
   }
   for (const lead of set.leads) {
@@ -52,14 +54,12 @@ export function paletteRows(set: ResultSet, typed: string): PaletteRow[] {
   return rows;
 }
 
-/** The row to start on: the best file's definition or first match. */
-export function bestRow(rows: PaletteRow[], set: ResultSet): PaletteRow | undefined {
-  const matches = set.files[0]?.matches ?? [];
-  const best = matches.find(({ row }) => row.definition) ?? matches[0];
-  return rows.find(({ action }) => action.kind === 'open' && action.node === best) ?? rows[0];
+/** The row to start on: the first match, or else the first lead. */
+export function firstChoice(rows: PaletteRow[]): PaletteRow | undefined {
+  return rows.find(({ action }) => action.kind === 'open' && action.node.kind === 'match') ?? rows[0];
 }
 
-/** Whether some row is so long that its match may be out of sight until its span is known. */
+/** Whether the row is so long that its match may be out of sight until its span is known. */
 export function needsSpans(match: MatchNode): boolean {
   return !match.spans && match.row.text.trim().length > 2 * LEAD && guessSpans(match).length === 0;
 }

@@ -20,9 +20,11 @@ const KIND_ICONS = new Set(
   ),
 );
 
-/** Definitions are marked, and other rows get a blank of the same width. */
-export function matchIcon(match: MatchNode): vscode.ThemeIcon {
-  if (!isDefinition(match)) return new vscode.ThemeIcon('blank');
+/** Lines a row up with those that have an icon. */
+export const NO_ICON = new vscode.ThemeIcon('blank');
+
+export function definitionIcon(match: MatchNode): vscode.ThemeIcon | undefined {
+  if (!isDefinition(match)) return undefined;
   const { row } = match;
   if ('kind' in row && KIND_ICONS.has(row.kind)) return new vscode.ThemeIcon(`symbol-${row.kind}`);
   return new vscode.ThemeIcon('target', new vscode.ThemeColor('symbolIcon.functionForeground'));
@@ -85,7 +87,7 @@ function matchItem(match: MatchNode, searchId: number): vscode.TreeItem {
   const item = new vscode.TreeItem({ label: number + text, highlights });
   const tags = matchTags(match);
   item.id = `${searchId}:match:${key}:${file.path}`;
-  item.iconPath = matchIcon(match);
+  item.iconPath = definitionIcon(match) ?? (isDefinition(file.matches[0] ?? match) ? NO_ICON : undefined);
   item.description = tags.join(' · ');
   item.contextValue = 'match';
   item.accessibilityInformation = { label: [rowText(row.text.trim()), `line ${row.line}`, ...tags].join(', ') };

@@ -7,7 +7,7 @@ export interface FileNode {
   readonly location: string;
   /** Its rows on all pages, less the dismissed ones. */
   total: number;
-  /** In line order. Empty in the modes that list files only. */
+  /** Definitions first, then in line order. Empty in the modes that list files only. */
   matches: MatchNode[];
   dismissed: boolean;
 }
@@ -83,7 +83,9 @@ export class ResultSet {
       file.matches.push({ kind: 'match', file, key, row, column, line: row.line, spans, scope: row.scope });
       grown.add(file);
     });
-    for (const file of grown) file.matches.sort((a, b) => a.row.line - b.row.line);
+    for (const file of grown) {
+      file.matches.sort((a, b) => Number(isDefinition(b)) - Number(isDefinition(a)) || a.row.line - b.row.line);
+    }
   }
 
   /** The places that a person can go to: matches, or files where the mode has no matches. */

@@ -142,13 +142,17 @@ export class ResultsView {
     const { call } = search.entry;
     const running = (this.running = new AbortController());
     const { signal } = running;
+    let slow = false;
     const onProgress = (sofar: Outcome): void => {
       if (set || signal.aborted) return;
       Object.assign(search, { set: new ResultSet(call, sofar), provisional: true });
-      this.draw();
+      if (slow) this.draw();
     };
     search.status = { kind: 'running' };
-    const slow = setTimeout(() => this.search === search && this.draw(), SEARCHING_AFTER_MS);
+    const timer = setTimeout(() => {
+      slow = true;
+      if (this.search === search) this.draw();
+    }, SEARCHING_AFTER_MS);
     try {
       const page = this.service.search(pageOf(call, LIMITS.pageRows, set?.loaded), { signal, onProgress });
       const outcome = await withSearchProgress(RESULTS_VIEW, page, running);
@@ -158,7 +162,7 @@ export class ResultsView {
     } catch (error) {
       search.status = signal.aborted ? { kind: 'stopped' } : { kind: 'failed', error: GrepError.from(error) };
     }
-    clearTimeout(slow);
+    clearTimeout(timer);
     if (this.search !== search) return;
     this.running = undefined;
     this.draw();

@@ -1,5 +1,5 @@
 import type { GrepError } from '../core/errors';
-import type { GrepResult, Lead, Span } from '../core/result';
+import type { GrepResult, Lead, Note, Span } from '../core/result';
 import { clip } from '../core/wording';
 import { type FileNode, isDefinition, type MatchNode, type ResultNode, type ResultSet } from './resultSet';
 
@@ -28,7 +28,13 @@ export function totals(result: GrepResult): string {
 /** The search's notes, less those that a lead's row stands for. */
 export function remarks({ result, leads }: ResultSet): string[] {
   const shown = new Set(leads.flatMap((lead) => lead.codes));
-  return result.notes.filter((note) => !shown.has(note.code)).map((note) => note.message);
+  return result.notes.filter((note) => !shown.has(note.code)).map(remark);
+}
+
+/** Most notes read the same to a person as to a model. */
+function remark({ code, message }: Note): string {
+  if (code === 'unchecked_leads') return 'The look for near misses was cut short.';
+  return code === 'unmatched_alternatives' ? `Nothing matched ${message}.` : message;
 }
 
 export function failure({ reason, advice }: GrepError): string {
@@ -77,8 +83,9 @@ export function snippet(text: string, spans: Span[], lead: number): { text: stri
   const indent = Math.min(text.length - text.trimStart().length, first ?? Infinity);
   let start = indent;
   if (first !== undefined && first - indent > lead) {
-    const boundary = text.slice(first - lead, first).search(/(?<=[\s.,(])\S/);
-    start = first - lead + Math.max(boundary, 0);
+    // A row that must be cut is cut short, at a word if there is one.
+    const from = first - Math.ceil(lead * 0.6);
+    start = from + Math.max(text.slice(from, first + 1).search(/(?<=[\s.,(])\S/), 0);
     if (!text.slice(start, start + 2).isWellFormed() && start < first) start++;
   }
   const mark = start > indent ? '…' : '';

@@ -14,6 +14,14 @@ describe('ResultSet', () => {
     assert.equal(set.loaded, 5);
   });
 
+  it("puts a file's definitions first", () => {
+    const results = [
+      { path: 'a', line: 1, text: 'x()' },
+      { path: 'a', line: 9, text: 'def x():', definition: true as const },
+    ];
+    assert.deepEqual(places(new ResultSet({}, outcome({ mode: 'lines', results }))), ['a:9', 'a:1']);
+  });
+
   it('keeps several rows of one line apart', () => {
     const keys = new ResultSet({}, linesAt(['a:1', 'a:1'])).files[0]!.matches.map((match) => match.key);
     assert.equal(new Set(keys).size, 2);

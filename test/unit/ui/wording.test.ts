@@ -39,6 +39,11 @@ describe('wording of the views', () => {
     );
   });
 
+  it('names the alternatives that matched nothing', () => {
+    const notes = [{ code: 'unmatched_alternatives' as const, message: 'y, z' }];
+    assert.match(message(linesAt(['a:1'], { notes })), /\. Nothing matched y, z\.$/);
+  });
+
   it('gives the totals and the clipboard text of each mode', () => {
     const count = outcome({ mode: 'count', results: [{ path: 'a', count: 7 }], lines_total: 7 });
     const pages = [linesAt(['a:1', 'b:2']), outcome({ mode: 'paths', results: ['a', 'b'] }), count];
