@@ -89,7 +89,7 @@ export class Collector<File extends CorpusFile> {
     let bytes = 0;
     const flush = async (): Promise<void> => {
       await verdicts.judge(batch.flatMap(({ names }) => [...names]));
-      for (let next; (next = batch.shift()); ) {
+      for (let next; (next = batch.shift());) {
         if (this.clock.due) await this.clock.rest();
         const focus = { names: new Set([...next.names].filter(verdicts.accepts)), hint, definitionsOnly };
         if (focus.names.size === 0) continue;

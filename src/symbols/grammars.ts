@@ -45,6 +45,7 @@ const ECMASCRIPT = `
   (#not-eq? @name "exports")) @function
 (assignment_expression left: (member_expression object: (_) @_to property: (_) @name)
   (#match? @_to "^(module[.])?exports$")) @variable
+(variable_declarator name: (identifier) @owner value: (object (pair key: (property_identifier) @name) @field))
 (function_expression name: (_) @name) @function
 (class name: (_) @name) @class
 [${JS_FUNCTION} (for_statement) (for_in_statement) (if_statement) (try_statement)] @local`;
@@ -56,6 +57,8 @@ const JAVASCRIPT = `${ECMASCRIPT}
 
 const TYPESCRIPT = `${ECMASCRIPT}
 (abstract_class_declaration name: (_) @name) @class
+(variable_declarator name: (identifier) @owner
+  value: (as_expression (object (pair key: (property_identifier) @name) @field)))
 (interface_declaration name: (_) @name) @interface
 (type_alias_declaration name: (_) @name) @type
 (enum_declaration name: (_) @name) @enum

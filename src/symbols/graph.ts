@@ -87,7 +87,7 @@ interface Edges {
 
 function has({ hashes }: NameSet, hash: number): boolean {
   let low = 0;
-  for (let high = hashes.length; low < high; ) {
+  for (let high = hashes.length; low < high;) {
     const middle = (low + high) >> 1;
     if (hashes[middle] < hash) low = middle + 1;
     else high = middle;
@@ -165,7 +165,11 @@ export async function rankFiles(files: GraphFile[], clock: Clock): Promise<Rank[
     const total = weights.reduce((sum, weight) => sum + weight, LEAK);
     edges.push({ targets: Int32Array.from(links.keys()), shares: weights.map((weight) => weight / total) });
   }
-  const weights = await pageRank(edges, classes.map((kind) => VOICE[kind]), clock);
+  const weights = await pageRank(
+    edges,
+    classes.map((kind) => VOICE[kind]),
+    clock,
+  );
   const { starts } = definers;
   return files.map((_, at) => ({ weight: weights[at], votes: votes.subarray(starts[at], starts[at + 1]) }));
 }

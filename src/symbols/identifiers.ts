@@ -1,16 +1,12 @@
-const PART = String.raw`\p{ID_Continue}`;
-const PLAIN = new RegExp(String.raw`[\p{ID_Start}_]${PART}*`, 'uy');
-const DOLLAR = new RegExp(String.raw`[\p{ID_Start}_$][${PART}$]*`, 'uy');
-const RUBY = new RegExp(String.raw`[\p{ID_Start}_]${PART}*(?:[?!](?![=\w]))?`, 'uy');
 const ANY_START = /[\w$\x80-\uffff]/g;
 
 /** How one language spells names. */
 export class Spelling {
-  private readonly part: RegExp;
-
-  constructor(private readonly name: RegExp) {
-    this.part = name === DOLLAR ? /[\p{ID_Continue}$]/u : /\p{ID_Continue}/u;
-  }
+  /** `name` is sticky. `part` matches any one character of a name. */
+  constructor(
+    private readonly name: RegExp,
+    private readonly part: RegExp,
+  ) {}
 
   /** The name that starts at this index. */
   at(text: string, index: number): string | undefined {
@@ -21,7 +17,7 @@ export class Spelling {
   /** Visits each name that holds a match of `hint`, a global regex. With no hint, it visits every name. */
   each(text: string, hint: RegExp | undefined, visit: (name: string, index: number) => void): void {
     const finder = hint ?? ANY_START;
-    for (let from = 0; ; ) {
+    for (let from = 0; ;) {
       finder.lastIndex = from;
       const found = finder.exec(text);
       if (!found) return;
@@ -42,11 +38,17 @@ export class Spelling {
   }
 }
 
-const SPELLINGS = { plain: new Spelling(PLAIN), dollar: new Spelling(DOLLAR), ruby: new Spelling(RUBY) };
+const SPELLINGS = {
+  plain: new Spelling(/[\p{ID_Start}_]\p{ID_Continue}*/uy, /\p{ID_Continue}/u),
+  dollar: new Spelling(/[\p{ID_Start}_$][\p{ID_Continue}$]*/uy, /[\p{ID_Continue}$]/u),
+  ruby: new Spelling(/[\p{ID_Start}_]\p{ID_Continue}*(?:[?!](?![=\w]))?/uy, /\p{ID_Continue}/u),
+  shell: new Spelling(/[A-Za-z_]\w*(?:-\w+)*/y, /[\w-]/),
+};
 
-/** `$` is a letter in JavaScript and Java but a sigil elsewhere, and Ruby's names may end in `?` or `!`. */
+/** `$` is a letter in JavaScript and Java only. Ruby's names may end in `?` or `!`, and a shell's hold hyphens. */
 export function spellingOf(path: string): Spelling {
   if (/\.(?:[cm]?[jt]sx?|java|vue|svelte)$/i.test(path)) return SPELLINGS.dollar;
+  if (/\.(?:ba|z|k)?sh$/i.test(path)) return SPELLINGS.shell;
   return /\.(?:rb|rake|gemspec|ru)$/i.test(path) ? SPELLINGS.ruby : SPELLINGS.plain;
 }
 

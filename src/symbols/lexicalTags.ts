@@ -4,10 +4,12 @@ import { scopesAt } from '../answer/lexical/scopes';
 import type { Clock } from './clock';
 import { qualifierAt } from './identifiers';
 import { Source, type Focus, type Place } from './source';
-import { isCallable, isDataMember, type Tag } from './tags';
+import { isCallable, isDataMember, onePerLine, type Tag } from './tags';
 
 /** A larger text is taken in pieces, which bounds both the memory for its views and the wait between pauses. */
 const PIECE = 500_000;
+/** One file's tags exist as objects before they are packed, at about 150 bytes each. */
+const MAX_TAGS = 200_000;
 /** The rules see this much of a line. Minified code has to be offered statement by statement. */
 const STATEMENT = 400;
 
@@ -38,7 +40,11 @@ export function definitionTag(row: number, { name, kind, start, strength }: Defi
 /** Gives each tag its scope, and each definition its range and owner. */
 export function addScopes(source: Source, tags: Tag[]): void {
   if (!source.language || tags.length === 0) return;
-  const own = scopesAt(source.language, source.text, tags.map((tag) => tag.line));
+  const own = scopesAt(
+    source.language,
+    source.text,
+    tags.map((tag) => tag.line),
+  );
   const nested: Tag[] = [];
   const above: number[] = [];
   tags.forEach((tag, index) => {
@@ -59,18 +65,16 @@ export function addScopes(source: Source, tags: Tag[]): void {
       else if (scope) above[index] = Math.max(1, scope.start_line - 1);
     });
   }
-  for (const tag of nested.filter((member) => !member.scope)) {
-    tag.scope = nested.findLast((other) => other.scope && holds(other.scope, tag.line))?.scope;
+  let last: Tag['scope'];
+  for (const tag of nested) {
+    if (last && tag.line <= last.end_line) tag.scope ??= last;
+    last = tag.scope;
   }
   for (const tag of tags) {
     const parent = tag.endLine && tag.scope && definitionAt(source, tag.scope.start_line - 1);
     if (parent && isCallable(parent.kind)) tag.local = true;
     else if (tag.endLine && tag.kind !== 'heading') tag.owner = tag.scope?.name;
   }
-}
-
-function holds(scope: NonNullable<Tag['scope']>, line: number): boolean {
-  return scope.start_line < line && line <= scope.end_line;
 }
 
 const isSymbol = ({ kind, strength }: Definition): boolean =>
@@ -98,15 +102,17 @@ async function tagsOfPiece(source: Source, focus: Focus | undefined, clock: Cloc
   return tags;
 }
 
-/** With no focus, the definitions for an outline. */
-export async function lexicalTags(source: Source, focus: Focus | undefined, clock: Clock): Promise<Tag[]> {
+/** With no focus, the definitions for an outline. Undefined if they are too many, or time runs out. */
+export async function lexicalTags(source: Source, focus: Focus | undefined, clock: Clock): Promise<Tag[] | undefined> {
   const { text, path } = source;
   if (text.length <= 4 * PIECE) return tagsOfPiece(source, focus, clock);
   const tags: Tag[] = [];
-  for (let start = 0, rows = 0; start < text.length; ) {
+  for (let start = 0, rows = 0; start < text.length;) {
+    if (tags.length > MAX_TAGS || clock.expired) return undefined;
     const end = endOfPiece(text, start);
     const piece = new Source(path, text.slice(start, end));
-    for (const tag of await tagsOfPiece(piece, focus, clock)) tags.push(shifted(tag, rows));
+    const columns = start === 0 ? 0 : start - text.lastIndexOf('\n', start - 1) - 1;
+    for (const tag of onePerLine(await tagsOfPiece(piece, focus, clock))) tags.push(shifted(tag, rows, columns));
     rows += piece.lines.length - 1;
     start = end;
     await clock.rest();
@@ -114,17 +120,25 @@ export async function lexicalTags(source: Source, focus: Focus | undefined, cloc
   return tags;
 }
 
-/** A blank line before the left margin is seldom inside a comment or a function. */
+/** Places to cut at, from the least likely to be inside a comment or a string to the most. */
+const CUTS = [/\n\r?\n(?=\S)/, /\n/, /\}\)?;/, /\W/];
+
 function endOfPiece(text: string, start: number): number {
-  const gap = text.slice(start + PIECE, start + 2 * PIECE).search(/(?<=\n\r?\n)\S/);
-  return gap >= 0 ? start + PIECE + gap : text.indexOf('\n', start + PIECE) + 1 || text.length;
+  const from = start + PIECE;
+  const stretch = text.slice(from, from + PIECE);
+  for (const cut of CUTS) {
+    const found = cut.exec(stretch);
+    if (found) return from + found.index + found[0].length;
+  }
+  return from + stretch.length;
 }
 
-function shifted(tag: Tag, rows: number): Tag {
-  const { line, endLine, scope } = tag;
+function shifted(tag: Tag, rows: number, columns: number): Tag {
+  const { line, column, endLine, scope } = tag;
   return {
     ...tag,
     line: line + rows,
+    column: line === 1 ? column + columns : column,
     endLine: endLine && endLine + rows,
     scope: scope && { name: scope.name, start_line: scope.start_line + rows, end_line: scope.end_line + rows },
   };

@@ -75,7 +75,7 @@ const CPP_WORDS = new RegExp(
     String.raw`export|module|import|using|friend|concept|requires|final|override)\b`,
   'g',
 );
-const CPP_SIGNS = /::|^\s*(?:template\s*<|namespace\b[\w\s]*\{|class\s+\w[^;=(]*\{|(?:public|private):)/m;
+const CPP_SIGNS = /::|^[ \t]*(?:template\s*<|namespace\b[\w\s]*\{|class\s+\w[^;=(]*\{|(?:public|private):)/m;
 
 /** Turns a call that defines a name into a declaration of it, and erases any other. */
 function declare([call, modifiers, macro, list, follower]: RegExpExecArray): string | undefined {

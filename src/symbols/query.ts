@@ -103,7 +103,10 @@ function phraseOf(code: string): Phrase | undefined {
 /** Text that every match of one branch holds: its longest plain run outside brackets. */
 function hintOf(branch: string): string | undefined {
   if (/\\[^wbds\W]|\(\?[a-z]*x/.test(branch)) return undefined;
-  const plain = branch.replace(/\\[^]/g, '.').replace(/\{.*\}/, '?').replace(/[[(].*[\])]|[[(].*/, '.');
+  const plain = branch
+    .replace(/\\[^]/g, '.')
+    .replace(/\{.*\}/, '?')
+    .replace(/[[(].*[\])]|[[(].*/, '.');
   const runs = plain.replace(/[^][?*]/g, '.').match(/\w+/g) ?? [];
   return runs.sort((a, b) => b.length - a.length)[0];
 }
@@ -141,7 +144,8 @@ export function readQuery({ pattern: typed, literal }: SymbolQuery): Reading {
   }
   const text = typed.trim();
   const words = PLAIN_WORDS.test(text) && !(phrases.length > 0 && NOT_ENGLISH.test(text)) ? text : undefined;
-  if (words) return { direct: false, phrases, words, hints: phrases.map(({ name }) => name) };
+  // A shell function may have hyphens in its name.
+  if (words) return { direct, phrases, words, hints: direct ? [text] : phrases.map(({ name }) => name) };
   return { direct, phrases, hints: hints.every((hint) => hint !== undefined) ? hints : undefined };
 }
 

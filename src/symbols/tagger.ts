@@ -66,7 +66,7 @@ export class Tagger {
     this.parsers = new Parsers(wasmFolder);
   }
 
-  /** Undefined if time ran out first. */
+  /** Undefined if time ran out first, or the tags are too many to hold. */
   async tags(open: OpenFile, wanted: Wanted, clock: Clock): Promise<PackedTags | undefined> {
     const key = `${open.file.location}\0${keyOf(wanted)}`;
     const cached = this.tagCache.get(key, open.version);
@@ -78,6 +78,7 @@ export class Tagger {
     if (!parsed && clock.expired) return undefined;
     const focus: Focus | undefined = typeof wanted === 'string' ? undefined : wanted;
     const tags = parsed ?? (await lexicalTags(source, focus, clock));
+    if (!tags) return undefined;
     const kept = tags.filter((tag) =>
       focus ? tag.endLine || !focus.definitionsOnly : belongsInOutline(tag, wanted === 'definitions'),
     );

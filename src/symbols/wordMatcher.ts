@@ -50,7 +50,7 @@ export class WordMatcher implements Matcher {
   protected pairs(stems: string[]): string {
     if (stems.length < 2) return `(?i)${stems[0]}`;
     const others = (first: number): string => stems.filter((_, at) => at !== first).join('|');
-    return `(?i)${stems.map((stem, at) => String.raw`${stem}\w*(?:${others(at)})`).join('|')}`;
+    return `(?i)${stems.map((stem, at) => String.raw`${stem}[\w-]*(?:${others(at)})`).join('|')}`;
   }
 }
 

@@ -11,7 +11,10 @@ async function rows(path: string, pattern: string): Promise<string[]> {
 describe('symbols in each language', () => {
   it('has a sample for every grammar', () => {
     const covered = new Set(Object.keys(SAMPLES).map(grammarOf));
-    assert.deepEqual(GRAMMARS.filter((grammar) => !covered.has(grammar)), []);
+    assert.deepEqual(
+      GRAMMARS.filter((grammar) => !covered.has(grammar)),
+      [],
+    );
   });
 
   for (const [path, { text, outline, names }] of Object.entries(SAMPLES)) {

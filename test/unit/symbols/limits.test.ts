@@ -15,7 +15,10 @@ describe('the limits of symbols mode', () => {
     const corpus = new MemoryCorpus({ ...files, 'two.go': 'func Six() {}\n' }, OUTLINE);
     const list = await finder.find(OUTLINE, corpus, unhurried());
     assert.deepEqual(corpus.reads, ['two.go']);
-    assert.deepEqual(list.slice(0, 9).map((hit) => hit.name), ['One', 'Six']);
+    assert.deepEqual(
+      list.slice(0, 9).map((hit) => hit.name),
+      ['One', 'Six'],
+    );
   });
 
   it('tries an unreadable file again', async () => {
@@ -31,7 +34,10 @@ describe('the limits of symbols mode', () => {
     for (const key of ['a', 'b']) cache.set(key, '1', { bytes: 10_000 });
     cache.get('a', '1');
     cache.set('c', '1', { bytes: 10_000 });
-    assert.deepEqual(['a', 'b', 'c'].filter((key) => cache.get(key, '1')), ['a', 'c']);
+    assert.deepEqual(
+      ['a', 'b', 'c'].filter((key) => cache.get(key, '1')),
+      ['a', 'c'],
+    );
   });
 
   it('counts the files that a passed deadline leaves out', async () => {
@@ -48,7 +54,10 @@ describe('the limits of symbols mode', () => {
     // Time runs out once every file has been looked at, and before the users are tagged.
     const now = mock.method(performance, 'now', () => (corpus.reads.length > 501 ? 1e12 : 0));
     const list = await finder.find(LOAD, corpus, { ...unhurried(), deadline: 1e9 }).finally(() => now.mock.restore());
-    assert.deepEqual(list.slice(0, 9).map((hit) => hit.file.path), ['z/z/z.py']);
+    assert.deepEqual(
+      list.slice(0, 9).map((hit) => hit.file.path),
+      ['z/z/z.py'],
+    );
     assert.equal(list.unparsed, 500);
   });
 
@@ -66,7 +75,10 @@ describe('the limits of symbols mode', () => {
     const found = await Promise.all(
       [1, 2, 3].map((count) => places({ [`at${count}.js`]: 'load(1, [2]);\n'.repeat(count * 1_000) }, 'load')),
     );
-    assert.deepEqual(found.map((rows) => rows.length), [1_000, 2_000, 3_000]);
+    assert.deepEqual(
+      found.map((rows) => rows.length),
+      [1_000, 2_000, 3_000],
+    );
   });
 
   // A finder with no grammars fails on any file that it tries to parse.
@@ -92,6 +104,15 @@ describe('the limits of symbols mode', () => {
     assert.deepEqual(rest, []);
   });
 
+  it('keeps the column in a line of several megabytes', async () => {
+    const filler = 'a(function(){b("load")});'.repeat(50_000);
+    const found = await hits({ 'b.min.js': `\n${filler}load();${filler}` }, 'load');
+    assert.deepEqual(
+      found.map(({ line, column }) => [line, column]),
+      [[2, filler.length]],
+    );
+  });
+
   it('counts a file that is too large to read', async () => {
     const corpus = new MemoryCorpus({ 'a.c': 'int load;' }, LOAD);
     corpus.state = (): ReturnType<MemoryCorpus['state']> => ({ size: 2 ** 30, version: '1' });
@@ -101,7 +122,10 @@ describe('the limits of symbols mode', () => {
 
   it('finds what it can in a file that is being edited', async () => {
     const text = 'function broken( {\n  if (\n}\n\nexport function load() {\n  return 1;\n}\n';
-    assert.deepEqual((await hits({ 'a.ts': text }, 'load')).map(({ line, role }) => [line, role]), [[5, 'definition']]);
+    assert.deepEqual(
+      (await hits({ 'a.ts': text }, 'load')).map(({ line, role }) => [line, role]),
+      [[5, 'definition']],
+    );
   });
 
   it('survives deep nesting', async () => {

@@ -88,10 +88,16 @@ describe('the order of symbols', () => {
 
   it('holds each row once across pages, however the files are listed and whatever is cached', async () => {
     const name = fc.constantFrom('load', 'loadAll', 'save_all', 'Store');
-    const line = fc.tuple(name, name, fc.nat(2)).map(([a, b, shape]) =>
-      [`function ${a}() {\n  ${b}();\n}`, `${a}(${b});`, `class ${a} {\n  ${b}() {}\n}`][shape]);
+    const line = fc
+      .tuple(name, name, fc.nat(2))
+      .map(
+        ([a, b, shape]) => [`function ${a}() {\n  ${b}();\n}`, `${a}(${b});`, `class ${a} {\n  ${b}() {}\n}`][shape],
+      );
     const path = fc.constantFrom('a.js', 'b.js', 'lib/a.js', 'test/c.js', 'lib/d.js');
-    const project = fc.dictionary(path, fc.array(line, { maxLength: 20, size: 'max' }).map((all) => all.join('\n')));
+    const project = fc.dictionary(
+      path,
+      fc.array(line, { maxLength: 20, size: 'max' }).map((all) => all.join('\n')),
+    );
     const pattern = fc.constantFrom('.', 'load', 'load all', 'Store.load');
     const other = new SymbolFinder(WASM_FOLDER);
     await fc.assert(
@@ -102,7 +108,10 @@ describe('the order of symbols', () => {
         for (let start = 0; start < whole.length + size; start += size) {
           const list = await find(reversed, typed, {}, other);
           assert.equal(list.total, whole.length);
-          assert.equal([...list.files.values()].reduce((sum, rows) => sum + rows, 0), whole.length);
+          assert.equal(
+            [...list.files.values()].reduce((sum, rows) => sum + rows, 0),
+            whole.length,
+          );
           paged.push(...list.slice(start, start + size));
         }
         assert.deepEqual(paged, whole);

@@ -42,15 +42,24 @@ describe('symbols by name', () => {
 
   it('gives one row for each name on a line', async () => {
     const files = { 'a.ts': 'function ab(n) { return ab(ac(ac(n))); }\n' };
-    assert.deepEqual((await hits(files, '^a[bc]$')).map((hit) => [hit.name, hit.role, hit.column]), [
-      ['ab', 'definition', 9],
-      ['ac', 'reference', 27],
-    ]);
+    assert.deepEqual(
+      (await hits(files, '^a[bc]$')).map((hit) => [hit.name, hit.role, hit.column]),
+      [
+        ['ab', 'definition', 9],
+        ['ac', 'reference', 27],
+      ],
+    );
   });
 
   it('counts columns in UTF-16 units, and finds names in any script', async () => {
     const files = { 'a.py': 'def größe(): pass\nx = "😀" + größe() + 𝑥größe\n' };
-    assert.deepEqual((await hits(files, '^größe$')).map((hit) => [hit.line, hit.column]), [[1, 4], [2, 11]]);
+    assert.deepEqual(
+      (await hits(files, '^größe$')).map((hit) => [hit.line, hit.column]),
+      [
+        [1, 4],
+        [2, 11],
+      ],
+    );
   });
 
   it('takes no references from prose, data or binary files', async () => {
@@ -84,8 +93,14 @@ describe('symbols by a piece of code', () => {
   const CASES: [string[], string[]][] = [
     [['class Store', 'class Store:', String.raw`^class\s+Store\b`, 'pub struct Store'], ['store.py:1']],
     [[String.raw`class \w+Error`, 'class .*Error'], ['cache.py:3']],
-    [['def load(', String.raw`def load\(`, 'def load(self)', 'async def load$'], ['cache.py:2', 'store.py:2']],
-    [['def load', 'func load', '(def|fn) load'], ['cache.py:2', 'store.py:2', 'store.py:3']],
+    [
+      ['def load(', String.raw`def load\(`, 'def load(self)', 'async def load$'],
+      ['cache.py:2', 'store.py:2'],
+    ],
+    [
+      ['def load', 'func load', '(def|fn) load'],
+      ['cache.py:2', 'store.py:2', 'store.py:3'],
+    ],
     [['class Store|def load_all'], ['store.py:1', 'store.py:3']],
     [
       ['Store.load', String.raw`Store\.load`, 'Store::load', 'Store#load', 'Store.load(', 'Store.prototype.load'],
@@ -97,7 +112,10 @@ describe('symbols by a piece of code', () => {
     ],
     [['thing.load'], ['cache.py:2', 'main.py:3', 'store.py:2']],
     [['Subclass.load_all'], ['store.py:3']],
-    [['new Store', 'Store '], ['main.py:4', 'store.py:1']],
+    [
+      ['new Store', 'Store '],
+      ['main.py:4', 'store.py:1'],
+    ],
     [['class Missing', 'nothing.load', 'def Store'], []],
   ];
   for (const [patterns, expected] of CASES) {
@@ -122,6 +140,19 @@ describe('symbols by a piece of code', () => {
     }
     assert.deepEqual(await places(files, String.raw`func \(.*\) Load`), ['config/read.go:1', 'config/read.go:2']);
     assert.deepEqual(await places(files, 'config.Load'), ['config/read.go:1', 'main.go:2', 'config/read.go:3']);
+  });
+
+  it('takes the keys of a constant table for its fields, but not those of a local one', async () => {
+    const text = 'const KEYS = {\n  UP: 1,\n} as const;\nfunction f() {\n  const own = { UP: 2 };\n}\n';
+    const found = await hits({ 'a.ts': text }, 'UP');
+    assert.deepEqual(
+      found.map(({ line, kind }) => [line, kind]),
+      [
+        [2, 'field'],
+        [5, 'use'],
+      ],
+    );
+    assert.equal((await places({ 'a.ts': text }, 'KEYS.UP'))[0], 'a.ts:2');
   });
 
   it('keeps to the kind that was named when there is one', async () => {
@@ -162,6 +193,11 @@ describe('symbols by plain words', () => {
     assert.deepEqual(await names(files, 'evict cache'), ['evict']);
     assert.equal((await find(files, 'parse config file')).approximate, true);
     assert.equal((await find(files, 'parse config')).approximate, undefined);
+  });
+
+  it('reads words joined by hyphens as a name too', async () => {
+    const files = { 'a.sh': 'make-release() {\n  :\n}\nmake-release\n', 'b.ts': functions('makeRelease') };
+    assert.deepEqual(await places(files, 'make-release'), ['a.sh:1', 'b.ts:1', 'a.sh:4']);
   });
 
   it('reads a first word that is a keyword both ways', async () => {

@@ -10,9 +10,18 @@ interface Expected {
 const EXPECTED: Record<string, Expected> = {
   'store.ts': {
     outline: [
-      '3-3 constant LIMIT', '4-7 interface Source', '6-6 declaration load in Source', '8-8 type Key', '9-9 enum Mode',
-      '10-20 class Store', '12-12 constructor constructor in Store', '13-16 method load in Store',
-      '17-19 method save in Store', '21-26 module Disk', '22-25 function open in Disk', '23-23 function retry in open',
+      '3-3 constant LIMIT',
+      '4-7 interface Source',
+      '6-6 declaration load in Source',
+      '8-8 type Key',
+      '9-9 enum Mode',
+      '10-20 class Store',
+      '12-12 constructor constructor in Store',
+      '13-16 method load in Store',
+      '17-19 method save in Store',
+      '21-26 module Disk',
+      '22-25 function open in Disk',
+      '23-23 function retry in open',
     ],
     names: {
       load: ['1 import load', '6-6 declaration load in Source', '13-16 method load in Store', '15 use load in load'],
@@ -31,8 +40,14 @@ const EXPECTED: Record<string, Expected> = {
   },
   'queue.js': {
     outline: [
-      '2-4 function Queue', '5-7 method push', '8-15 class Job', '9-11 constructor constructor in Job',
-      '12-14 method steps in Job', '16-16 constant $root', '19-21 method stop', '23-23 function reset',
+      '2-4 function Queue',
+      '5-7 method push',
+      '8-15 class Job',
+      '9-11 constructor constructor in Job',
+      '12-14 method steps in Job',
+      '16-16 constant $root',
+      '19-21 method stop',
+      '23-23 function reset',
     ],
     names: {
       drain: ['1 import drain', '6 call drain in push', '20 call drain in stop'],
@@ -43,13 +58,21 @@ const EXPECTED: Record<string, Expected> = {
   },
   'config.py': {
     outline: [
-      '2-2 variable RETRIES', '4-22 class Config', '9-10 method __init__ in Config', '13-17 method reload in Config',
-      '19-22 method usage in Config', '24-27 function main', '25-26 function report in main',
+      '2-2 variable RETRIES',
+      '4-22 class Config',
+      '9-10 method __init__ in Config',
+      '13-17 method reload in Config',
+      '19-22 method usage in Config',
+      '24-27 function main',
+      '25-26 function report in main',
     ],
     names: {
       read: ['1 import read', '17 call read in reload'],
       path: [
-        '9 use path in __init__', '10-10 field path in Config', '14 use path in reload', '16 use path in reload',
+        '9 use path in __init__',
+        '10-10 field path in Config',
+        '14 use path in reload',
+        '16 use path in reload',
         '17 use path in reload',
       ],
       Config: ['4-22 class Config', '27 call Config in main'],
@@ -57,8 +80,14 @@ const EXPECTED: Record<string, Expected> = {
   },
   'server.go': {
     outline: [
-      '6-6 constant Idle', '6-6 constant Busy', '10-10 type ID', '11-13 interface Handler',
-      '12-12 declaration Serve in Handler', '16-18 struct Server', '21-30 method Serve', '32-32 function New',
+      '6-6 constant Idle',
+      '6-6 constant Busy',
+      '10-10 type ID',
+      '11-13 interface Handler',
+      '12-12 declaration Serve in Handler',
+      '16-18 struct Server',
+      '21-30 method Serve',
+      '32-32 function New',
     ],
     names: {
       Serve: ['12-12 declaration Serve in Handler', '21-30 method Serve', '27 call Serve in Serve'],
@@ -69,8 +98,15 @@ const EXPECTED: Record<string, Expected> = {
   },
   'pool.rs': {
     outline: [
-      '2-2 constant MAX', '3-3 enum State', '4-6 trait Run', '5-5 declaration run in Run', '7-9 struct Pool',
-      '12-14 method run in Pool', '16-20 macro twice', '22-24 function connect', '26-28 module tests',
+      '2-2 constant MAX',
+      '3-3 enum State',
+      '4-6 trait Run',
+      '5-5 declaration run in Run',
+      '7-9 struct Pool',
+      '12-14 method run in Pool',
+      '16-20 macro twice',
+      '22-24 function connect',
+      '26-28 module tests',
       '27-27 type Id in tests',
     ],
     names: {
@@ -82,12 +118,20 @@ const EXPECTED: Record<string, Expected> = {
   },
   'Cart.java': {
     outline: [
-      '3-18 class Cart', '5-5 constructor Cart in Cart', '7-10 method total in Cart', '11-17 enum Step in Cart',
-      '14-16 method isLast in Step', '19-21 interface Priced', '20-20 declaration total in Priced', '22-22 class Line',
+      '3-18 class Cart',
+      '5-5 constructor Cart in Cart',
+      '7-10 method total in Cart',
+      '11-17 enum Step in Cart',
+      '14-16 method isLast in Step',
+      '19-21 interface Priced',
+      '20-20 declaration total in Priced',
+      '22-22 class Line',
     ],
     names: {
       total: [
-        '4-4 field total in Cart', '7-10 method total in Cart', '9 use total in total',
+        '4-4 field total in Cart',
+        '7-10 method total in Cart',
+        '9 use total in total',
         '20-20 declaration total in Priced',
       ],
       Cart: ['3-18 class Cart', '5-5 constructor Cart in Cart'],
@@ -96,8 +140,13 @@ const EXPECTED: Record<string, Expected> = {
   },
   'Clock.cs': {
     outline: [
-      '4-4 type Tick', '5-21 class Clock', '8-8 property Now in Clock', '10-17 method Advance in Clock',
-      '19-19 struct Span in Clock', '22-22 interface IClock', '22-22 declaration Read in IClock',
+      '4-4 type Tick',
+      '5-21 class Clock',
+      '8-8 property Now in Clock',
+      '10-17 method Advance in Clock',
+      '19-19 struct Span in Clock',
+      '22-22 interface IClock',
+      '22-22 declaration Read in IClock',
     ],
     names: {
       ticks: ['7-7 field ticks in Clock', '8 use ticks in Clock', '16 use ticks in Advance'],
@@ -106,8 +155,15 @@ const EXPECTED: Record<string, Expected> = {
   },
   'driver.c': {
     outline: [
-      '2-2 macro RING_SIZE', '4-5 macro with_lock', '7-7 variable lock', '8-8 variable debug', '11-14 struct ring',
-      '15-15 type hook_t', '16-16 declaration ring_count', '19-25 function ring_find', '28-31 function ring_open',
+      '2-2 macro RING_SIZE',
+      '4-5 macro with_lock',
+      '7-7 variable lock',
+      '8-8 variable debug',
+      '11-14 struct ring',
+      '15-15 type hook_t',
+      '16-16 declaration ring_count',
+      '19-25 function ring_find',
+      '28-31 function ring_open',
       '33-36 function ring_sync',
     ],
     names: {
@@ -120,8 +176,15 @@ const EXPECTED: Record<string, Expected> = {
   },
   'table.cc': {
     outline: [
-      '2-9 class Table', '4-4 declaration Table in Table', '5-5 declaration Get in Table', '6-6 method Empty in Table',
-      '10-10 type Key', '11-11 constructor Table', '12-14 method Get', '16-18 function Make', '20-22 function GetsRow',
+      '2-9 class Table',
+      '4-4 declaration Table in Table',
+      '5-5 declaration Get in Table',
+      '6-6 method Empty in Table',
+      '10-10 type Key',
+      '11-11 constructor Table',
+      '12-14 method Get',
+      '16-18 function Make',
+      '20-22 function GetsRow',
     ],
     names: {
       Get: ['5-5 declaration Get in Table', '12-14 method Get', '21 call Get in GetsRow'],
@@ -130,9 +193,15 @@ const EXPECTED: Record<string, Expected> = {
   },
   'user.rb': {
     outline: [
-      '1-23 module Accounts', '2-22 class User in Accounts', '3-3 constant ROLES in User', '4-4 property name in User',
-      '4-4 property email in User', '7-11 method find in User', '14-19 method valid? in User',
-      '21-21 method name in User', '25-25 function main',
+      '1-23 module Accounts',
+      '2-22 class User in Accounts',
+      '3-3 constant ROLES in User',
+      '4-4 property name in User',
+      '4-4 property email in User',
+      '7-11 method find in User',
+      '14-19 method valid? in User',
+      '21-21 method name in User',
+      '25-25 function main',
     ],
     names: {
       'valid[?]': ['5 use valid? in User', '8 use valid? in find', '14-19 method valid? in User'],
@@ -142,12 +211,20 @@ const EXPECTED: Record<string, Expected> = {
   },
   'Mailer.php': {
     outline: [
-      '6-9 interface Sender', '8-8 declaration send in Sender', '10-20 class Mailer', '12-12 constant PORT in Mailer',
-      '14-14 method __construct in Mailer', '15-19 method send in Mailer', '21-21 trait Logs', '22-25 function notify',
+      '6-9 interface Sender',
+      '8-8 declaration send in Sender',
+      '10-20 class Mailer',
+      '12-12 constant PORT in Mailer',
+      '14-14 method __construct in Mailer',
+      '15-19 method send in Mailer',
+      '21-21 trait Logs',
+      '22-25 function notify',
     ],
     names: {
       send: [
-        '8-8 declaration send in Sender', '15-19 method send in Mailer', '18 call send in send',
+        '8-8 declaration send in Sender',
+        '15-19 method send in Mailer',
+        '18 call send in send',
         '24 call send in notify',
       ],
       to: ['8 use to in Sender', '15 use to in send', '18 use to in send'],
