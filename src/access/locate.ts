@@ -5,7 +5,7 @@ import type { Caller, Grant, Workspace } from '../core/workspace';
 import type { DeniedPaths } from './denied';
 import { paths } from './paths';
 import { realPath, statOf } from './realPath';
-import { everywhere, outsideRoot, rootOf, targetsAt, type Root, type Target } from './roots';
+import { everywhere, exists, outsideRoot, rootOf, targetsAt, type Root, type Target } from './roots';
 
 /** Where a call's `path` leads. */
 export type Location =
@@ -43,7 +43,7 @@ export function locate(typed: string | undefined, rights: Rights): Location {
 
 function wholeWorkspace({ roots }: Rights): Location {
   if (roots.length === 0) throw noFolder();
-  const gone = roots.filter((root) => !statOf(root.real)?.isDirectory());
+  const gone = roots.filter((root) => !exists(root));
   if (gone.length === roots.length) {
     throw new GrepError(
       'PathNotFound',
@@ -51,7 +51,7 @@ function wholeWorkspace({ roots }: Rights): Location {
       'Open a folder that exists.',
     );
   }
-  return { kind: 'found', targets: everywhere(roots.filter((root) => !gone.includes(root))), gone };
+  return { kind: 'found', targets: everywhere(roots), gone };
 }
 
 function noFolder(): GrepError {

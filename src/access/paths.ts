@@ -51,13 +51,23 @@ export class Paths {
 
   /** What a typed path may mean, the most literal first. */
   readings(typed: string): string[] {
-    const bare = unquote(typed.trim());
+    const bare = this.unquote(typed.trim());
     const plain = this.fromUri(bare);
     const tidy = this.platform === 'win32' ? plain : plain.replaceAll('\\', '/');
     const spellings = [plain, tidy, tidy.normalize('NFC'), tidy.normalize('NFD'), tidy.replace(/(?::\d+){1,2}$/, '')];
     // Padding, quotes and a scheme can be part of a name only outside Windows.
     const all = [...(this.platform === 'win32' ? [] : [typed]), ...spellings].map((text) => this.checked(text, typed));
     return [...new Set(all)];
+  }
+
+  private unquote(text: string): string {
+    try {
+      // An answer quotes a name with a control character, which Windows has none of.
+      if (this.platform !== 'win32' && /^".*"$/s.test(text)) return JSON.parse(text) as string;
+    } catch {
+      // The quotes are a person's.
+    }
+    return text.replace(/^(["'`])(.*)\1$/s, '$2');
   }
 
   private fromUri(text: string): string {
@@ -81,15 +91,6 @@ export class Paths {
     if (plain.replace(/^[a-z]:[\\/]|(?::\d+){1,2}$/gi, '').includes(':')) throw malformed(typed, 'has a stray colon');
     return plain;
   }
-}
-
-function unquote(text: string): string {
-  try {
-    if (/^".*"$/s.test(text)) return JSON.parse(text) as string;
-  } catch {
-    // Not an answer's quoting, so the backslashes are a Windows path's own.
-  }
-  return text.replace(/^(["'`])(.*)\1$/s, '$2');
 }
 
 function malformed(typed: string, cause: string): GrepError {

@@ -1,6 +1,6 @@
 import type { WorkspaceFolder } from '../core/workspace';
 import { paths } from './paths';
-import { realPath } from './realPath';
+import { realPath, statOf } from './realPath';
 
 /** A folder that answers give paths relative to: a workspace folder, or a place outside that may be read. */
 export interface Root {
@@ -26,6 +26,8 @@ export interface Target {
   bases: string[];
   /** Workspace folders inside it. Each is a target of its own, so that its files are listed once. */
   holes: string[];
+  /** It is such a folder, and not the place that was named. */
+  nested: boolean;
 }
 
 /** Each folder once, with a name that no other has. */
@@ -53,6 +55,10 @@ export function outsideRoot(real: string, encoding: string): Root {
   };
 }
 
+export function exists(root: Root): boolean {
+  return statOf(root.real)?.isDirectory() ?? false;
+}
+
 /** The innermost root that holds a real path. */
 export function rootOf(roots: Root[], real: string): { root: Root; relative: string } | undefined {
   let best: { root: Root; relative: string } | undefined;
@@ -64,10 +70,10 @@ export function rootOf(roots: Root[], real: string): { root: Root; relative: str
 }
 
 /** A place as targets: itself, and each workspace folder inside it. */
-export function targetsAt(roots: Root[], place: Omit<Target, 'bases' | 'holes'>): Target[] {
+export function targetsAt(roots: Root[], place: Omit<Target, 'bases' | 'holes' | 'nested'>): Target[] {
   const real = paths.native.join(place.root.real, place.relative);
   const base = place.kind === 'file' ? paths.native.dirname(real) : real;
-  const inner = roots.filter((root) => root !== place.root && paths.within(real, root.real));
+  const inner = roots.filter((root) => root !== place.root && paths.within(real, root.real) && exists(root));
   const places = [place, ...inner.map((root) => ({ root, relative: '', kind: 'folder' as const, named: root.named }))];
   return places.map((each) => {
     const enclosing = roots
@@ -75,14 +81,16 @@ export function targetsAt(roots: Root[], place: Omit<Target, 'bases' | 'holes'>)
       .filter((folder) => paths.within(folder, each.root.real) !== undefined);
     return {
       ...each,
+      nested: each !== place,
       bases: [...new Set([base, ...enclosing])],
       holes: inner.map((root) => paths.within(each.root.real, root.real) ?? '').filter(Boolean),
     };
   });
 }
 
-/** Every workspace folder. */
-export function everywhere(roots: Root[]): Target[] {
+/** Every workspace folder that exists. */
+export function everywhere(all: Root[]): Target[] {
+  const roots = all.filter(exists);
   const outermost = roots.filter((root) => !roots.some((other) => paths.within(other.real, root.real)));
   return outermost.flatMap((root) => targetsAt(roots, { root, relative: '', kind: 'folder', named: root.named }));
 }

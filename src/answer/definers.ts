@@ -6,10 +6,10 @@ import type { Language } from './lexical/languages';
 /** How surely a line defines what was searched for. */
 export const Grade = {
   none: 0,
-  /** A prototype, a local variable or a heading of that very name. */
-  declares: 1,
-  /** A definition of a longer name that holds the match. */
-  definesLike: 2,
+  /** A heading of that name, or a definition of a longer name that holds the match. */
+  definesLike: 1,
+  /** A prototype or a local variable of that name. */
+  declares: 2,
   /** A constant, a variable or a field of that name. */
   definesValue: 3,
   defines: 4,
@@ -36,6 +36,7 @@ export class Definers {
     if (!definition) return Grade.none;
     const { start, strength } = definition;
     const name = this.fold(definition.name);
+    if (this.names.has(name) && definition.kind === 'heading') return Grade.definesLike;
     if (this.names.has(name))
       return strength === 3 ? Grade.defines : strength === 2 ? Grade.definesValue : Grade.declares;
     if (strength === 1 || column >= start + name.length) return Grade.none;

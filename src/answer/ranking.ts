@@ -18,6 +18,7 @@ export function rank(files: Iterable<FileMatches>, sort: Search['sort']): FileMa
 function relevance({ file, grade }: FileMatches): number {
   const kind = fileClass(file.relative);
   if (grade >= Grade.definesValue) return 2 * kind + (Grade.defines - grade);
+  if (grade === Grade.declares && kind < 2) return 8 + kind;
   return 10 + 2 * kind + Number(grade === Grade.none);
 }
 

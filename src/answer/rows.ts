@@ -52,6 +52,7 @@ function composeFile(
   };
   const context = (from: number, count: number): string[] =>
     Array.from({ length: count }, (_, i) => show(from + i, '-')?.text).filter((text) => text !== undefined);
+  const allDefine = picks.length > 1 && picks.every((pick) => pick.definition);
   let lastLabel: string | undefined;
   let lastLine = 0;
   for (const pick of picks) {
@@ -78,11 +79,14 @@ function composeFile(
     result.rows.push(symbol ? { ...row, name: symbol.name, kind: symbol.kind, role: symbol.role } : row);
     result.columns.push(windows[0]?.column ?? 0);
 
-    const label = labelOf(pick);
+    const label = labelOf(pick, printed, allDefine);
     const startsAt =
       symbol?.role === 'definition' ? line : Math.max(scope?.start_line ?? line, line - shape.before, lastLine + 1);
     if (label !== undefined && label !== lastLabel) remark(Math.min(startsAt, line), label);
-    [lastLabel, lastLine] = [symbol?.role === 'definition' ? labelOf({ scope: scopeOf(pick) }) : label, line];
+    [lastLabel, lastLine] = [
+      symbol?.role === 'definition' ? labelOf({ scope: scopeOf(pick) }, printed, false) : label,
+      line,
+    ];
   }
   const body = [...printed]
     .sort(([a], [b]) => a - b)
@@ -95,10 +99,14 @@ function scopeOf({ symbol, line }: Pick): Scope | undefined {
 }
 
 /** What stands above a row: what it defines, or what it is in. */
-function labelOf(pick: Partial<Pick>): string | undefined {
+function labelOf(pick: Partial<Pick>, shown: ReadonlyMap<number, unknown>, allDefine: boolean): string | undefined {
   const { symbol, scope, line } = pick;
-  if (symbol?.role === 'definition')
-    return symbol.endLine === line ? symbol.kind : `${symbol.kind} ${line}-${symbol.endLine}`;
+  if (symbol?.role === 'definition') {
+    const owner = scope && !shown.has(scope.start_line) ? ` of ${scope.name}` : '';
+    // In a list of nothing but definitions, a line that is one needs no label.
+    if (symbol.endLine === line) return owner || !allDefine ? symbol.kind + owner : undefined;
+    return `${symbol.kind}${owner} ${line}-${symbol.endLine}`;
+  }
   if (!scope || scope.start_line === scope.end_line) return undefined;
   return `in ${scope.name} ${scope.start_line}-${scope.end_line}`;
 }

@@ -17,6 +17,8 @@ export interface Totals {
   /** Matching lines, where rows are files. */
   lines: number;
   partial: boolean;
+  /** No name holds all of the words, so the rows hold some. */
+  approximate?: boolean;
 }
 
 /** Everything that is not a row stands in brackets, which no path or numbered line starts with. */
@@ -28,12 +30,15 @@ export function totalsLine(search: Search, totals: Totals, returned: number): st
   const { mode, offset, pattern } = search;
   const files = plural(totals.files, 'file');
   const lines = pattern.reach === 'multiline' ? plural(totals.lines, 'match', 'matches') : plural(totals.lines, 'line');
-  const what = mode === 'paths' ? files : `${mode === 'symbols' ? plural(totals.rows, 'symbol') : lines} in ${files}`;
+  const what =
+    mode === 'paths' ? files : `${mode === 'symbols' ? plural(totals.rows, 'occurrence') : lines} in ${files}`;
   const range =
     returned === 0
       ? `; offset ${offset} is past the last`
       : `; showing ${mode === 'count' ? 'files ' : ''}${offset + 1}-${offset + returned}`;
-  return bracket(`${totals.partial ? 'At least ' : ''}${what}${returned < totals.rows ? range : ''}`);
+  return bracket(
+    `${totals.partial ? 'At least ' : ''}${what}${returned < totals.rows ? range : ''}${totals.approximate ? '; no name has all the words, these have some' : ''}`,
+  );
 }
 
 /** With several folders, a path starts with a folder's name, and other tools need to know where that is. */

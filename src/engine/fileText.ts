@@ -94,7 +94,10 @@ export function* utf8Of(
   setting: string,
   decode: boolean,
 ): Generator<Buffer> {
-  if (file.unsaved !== undefined) return yield Buffer.from(file.unsaved.replace(/^\ufeff/, ''));
+  if (file.unsaved !== undefined) {
+    yield Buffer.from(file.unsaved.replace(/^\ufeff/, ''));
+    return;
+  }
   const { fd, stats } = openFile(file.location);
   try {
     let decoder: { write(bytes: Buffer): string; end(): string | undefined } | null | undefined;

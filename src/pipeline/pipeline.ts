@@ -24,6 +24,9 @@ import { SymbolSearch } from './symbolSearch';
 import { TextSearch } from './textSearch';
 import { TimeLimit } from './timeLimit';
 
+/** Tests lengthen the look for leads, so that they do not depend on the machine's load. */
+export type PipelineOptions = Installation & IndexOptions & { leadBudgetMs?: number };
+
 export interface PipelineEvents {
   process(pid: number, running: boolean): void;
   indexing(percent: number | undefined): void;
@@ -41,10 +44,13 @@ export class Pipeline {
   private readonly unsaved = new Map<string, string>();
   private disposed = false;
 
-  constructor(installation: Installation & IndexOptions, events: PipelineEvents) {
-    this.launcher = new Launcher(installation.ripgrep, (pid, running) => events.process(pid, running));
-    this.indexes = new Indexes(installation, (percent) => events.indexing(percent));
-    this.symbols = new SymbolFinder(installation.wasm);
+  constructor(
+    private readonly options: PipelineOptions,
+    events: PipelineEvents,
+  ) {
+    this.launcher = new Launcher(options.ripgrep, (pid, running) => events.process(pid, running));
+    this.indexes = new Indexes(options, (percent) => events.indexing(percent));
+    this.symbols = new SymbolFinder(options.wasm);
     this.launcher.makeExecutable();
   }
 
@@ -90,7 +96,7 @@ export class Pipeline {
             ? new SymbolSearch(plan, searcher, this.symbols, time.deadline)
             : new TextSearch(plan, searcher);
         try {
-          return await new Run(request, plan, searcher, finder, time).outcome(onProgress);
+          return await new Run(request, plan, searcher, finder, time, this.options.leadBudgetMs).outcome(onProgress);
         } catch (error) {
           if (!(error instanceof FileChanged) || tries === TRIES) throw error;
         } finally {

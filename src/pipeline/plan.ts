@@ -58,7 +58,8 @@ export async function makePlan(
     );
   }
   if (location.kind === 'missing') throw await notFound(input.path ?? '', location, rights, searcher, signal);
-  const { targets, gone } = location;
+  const { gone } = location;
+  const targets = location.targets.filter((target) => input.recursive !== false || !input.path || !target.nested);
   const areasWith = (filters = NO_FILTERS): Area[] =>
     targets.map(
       (target) => new Area(target, { filters, recursive: input.recursive, includeAll: input.include_all, denied }),
@@ -88,13 +89,13 @@ async function notFound(
   const wanted = paths.within(root.real, real) ?? '';
   const whole = { root, relative: '', kind: 'folder', named: root.named } as const;
   const targets: Target[] = root.outside ? targetsAt([], whole) : everywhere(rights.roots);
-  const areas = targets
-    .filter((target) => statOf(target.root.real)?.isDirectory())
-    .map((target) => new Area(target, { denied: rights.denied }));
+  const areas = targets.map((target) => new Area(target, { denied: rights.denied }));
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), SUGGESTING_MS);
-  const files = await searcher.list(areas, { signal: linked(cancel, stop), report: new Report() }).catch(() => []);
-  clearTimeout(timer);
+  const files = await searcher
+    .list(areas, { signal: linked(cancel, stop), report: new Report() })
+    .catch((error: Error) => (stop.signal.aborted ? [] : Promise.reject(error)))
+    .finally(() => clearTimeout(timer));
   cancel.throwIfAborted();
   const known = files.map((file) => file.path);
   // Ignored files are not listed, but those beside the missing one are likely candidates.

@@ -14,7 +14,6 @@ import { unanchored } from './symbolSearch';
 import type { Finder } from './textSearch';
 import type { TimeLimit } from './timeLimit';
 
-const LEAD_BUDGET_MS = 300;
 /** A person sees the first rows of a slow search this soon, and more at each doubling of the time. */
 const FIRST_PROGRESS_MS = 50;
 
@@ -29,6 +28,8 @@ export class Run {
     private readonly searcher: Searcher,
     private readonly finder: Finder,
     private readonly time: TimeLimit,
+    /** The look for leads may take this long, or as long as the search took. */
+    private readonly leadBudgetMs = 300,
   ) {
     for (const root of plan.gone) this.report.unreadable.set(root.prefix, 'the folder is gone');
   }
@@ -119,7 +120,7 @@ export class Run {
             { mode: 'lines', ...(text.pattern !== pattern.source && text) },
           ]
         : [input, {}];
-    const budgetMs = Math.max(LEAD_BUDGET_MS, this.time.elapsed);
+    const budgetMs = Math.max(this.leadBudgetMs, this.time.elapsed);
     const signal = this.time.cancelled;
     const empty = await explainEmpty(
       { search, typed, baseChange, areas, roots, searcher: this.searcher, budgetMs, signal },

@@ -45,7 +45,9 @@ export class SymbolSearch implements Finder {
   }
 
   get shortfall(): string | undefined {
-    return this.list?.unparsed ? `${plural(this.list.unparsed, 'file')} could not be parsed in time` : undefined;
+    return this.list?.unparsed
+      ? `${plural(this.list.unparsed, 'file')} were too many or too large to parse`
+      : undefined;
   }
 
   async find(task: Task): Promise<void> {
@@ -69,7 +71,7 @@ export class SymbolSearch implements Finder {
     const answer: Answer = {
       search,
       roots,
-      totals: { ...this.totals, partial },
+      totals: { ...this.totals, partial, approximate: this.list?.approximate },
       maxChars,
       notes: () => notes,
       totalOf: (file) => files.get(file) ?? 0,

@@ -4,8 +4,9 @@ import { LIMITS } from '../core/limits';
 /** What a field means. `model` goes into the published schema, which every chat request pays for; `doc` into the manual. */
 export const fieldText = z.registry<{ doc: string; model?: string; default?: string }>();
 
-const flag = () => z.optional(z.boolean());
-const count = (most = Number.MAX_SAFE_INTEGER) => z.optional(z.int().check(z.gte(0), z.lte(most)));
+const flag = (): z.ZodMiniOptional<z.ZodMiniBoolean> => z.optional(z.boolean());
+const count = (most = Number.MAX_SAFE_INTEGER): z.ZodMiniOptional<z.ZodMiniInt> =>
+  z.optional(z.int().check(z.gte(0), z.lte(most)));
 
 /** Every input field. Validation, the manifest's schema and the reference all come from here. */
 export const inputSchema = z.object({

@@ -28,7 +28,8 @@ export function readSearch(call: Call): Search {
   const mode = input.mode ?? 'lines';
   const pattern = compilePattern(input.pattern, input);
   const crossed = pattern.reach === 'crossing' && !input.literal;
-  if (pattern.repaired || crossed) {
+  // No name has a bracket in it, so symbols mode reads such a pattern as code, and does not run the repair.
+  if ((pattern.repaired || crossed) && mode !== 'symbols') {
     const reasons = [pattern.repaired && 'stray brackets are text', crossed && '\\n crosses a line end'];
     const message = `Searched for \`${oneLine(clip(pattern.source, 500))}\`: ${reasons.filter(Boolean).join(', and ')}.`;
     notes.push({ code: 'pattern_repaired', message });

@@ -5,8 +5,8 @@ import { build } from '../../esbuild.mjs';
 import { temporaryFolder } from '../../scripts/project';
 import type { Call, GrepResult, LineRow, Outcome } from '../../src/core/result';
 import type { Caller, Workspace, WorkspaceFolder } from '../../src/core/workspace';
-import type { IndexOptions } from '../../src/engine/index/rootIndex';
-import { Pipeline } from '../../src/pipeline/pipeline';
+
+import { Pipeline, type PipelineOptions } from '../../src/pipeline/pipeline';
 import type { Installation } from '../../src/pipeline/protocol';
 import { folderWith, onWindows, type Files } from './files';
 
@@ -62,7 +62,7 @@ export interface Setup {
   folder?: Partial<WorkspaceFolder>;
   /** In place of the one folder that is made. */
   folders?: (root: string) => (string | Partial<WorkspaceFolder>)[];
-  options?: Partial<Installation & IndexOptions>;
+  options?: Partial<PipelineOptions>;
 }
 
 export type Answer = GrepResult & { text: string; outcome: Outcome; rows: string[]; codes: string[]; lines: LineRow[] };
@@ -80,7 +80,7 @@ export class Project {
   constructor(
     readonly root: string,
     public workspace: Workspace,
-    readonly options: Installation & IndexOptions,
+    readonly options: PipelineOptions,
   ) {
     this.pipeline = new Pipeline(options, {
       indexing() {},
@@ -100,7 +100,7 @@ export class Project {
       index: engine === 'index',
       ...settings,
     });
-    const parts = { ...(await installation()), always: true, ...options };
+    const parts = { ...(await installation()), always: true, leadBudgetMs: 20_000, ...options };
     if (engine === 'fallback') parts.ripgrep = path.join(root, '..', 'no-such-ripgrep');
     const project = new Project(root, workspace, parts);
     if (engine === 'index') await project.index();
@@ -180,7 +180,7 @@ export function answerOf(outcome: Outcome): Answer {
 /** Defines a suite once for each engine. */
 export function underEachEngine(
   title: string,
-  suite: (project: (files: Files, setup?: Setup) => Promise<Project>, engine: EngineName) => void,
+  suite: (project: (files: Files | string, setup?: Setup) => Promise<Project>, engine: EngineName) => void,
 ) {
   for (const engine of ENGINES) {
     describe(`${title} (${engine})`, () => {

@@ -90,7 +90,7 @@ export class LeadWriter {
     complete: boolean,
   ): { lead: Lead; message: string } {
     const aspects: [applies: unknown, code: NoteCode, words: string, change: Call][] = [
-      [this.baseChange.mode, 'lead_pattern', 'as text, though not as a symbol', this.baseChange],
+      [this.baseChange.mode, 'lead_pattern', 'as text', this.baseChange],
       [variant.title, 'lead_pattern', variant.title, variant.change],
       [otherCase, 'lead_case', 'in another letter case', { ignore_case: true }],
       [

@@ -13,7 +13,7 @@ export class SignerProcess {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     this.child.on('message', (signings: Signing[]) => this.waiting.shift()?.resolve(signings));
-    const fail = (error: Error): void => this.waiting.splice(0).forEach(({ reject }) => reject(error));
+    const fail = (error: Error): void => this.waiting.splice(0).forEach((batch) => batch.reject(error));
     this.child.on('error', fail).on('exit', () => fail(new Error('the indexing process ended')));
   }
 

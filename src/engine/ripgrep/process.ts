@@ -16,8 +16,8 @@ export interface Run {
   signal: AbortSignal;
   /** Text or an open file for its standard input. */
   input?: string | number;
-  onOutput(chunk: Buffer): void;
-  onMessages(text: string): void;
+  onOutput: (chunk: Buffer) => void;
+  onMessages: (text: string) => void;
 }
 
 /** Starts ripgrep processes, a bounded number at a time, and ends them. */
@@ -86,10 +86,10 @@ export class Launcher {
       child.on('error', reject);
       const { pid, stdin, stdout, stderr } = child;
       if (pid === undefined || !stdout || !stderr) return;
-      const stop = (reason: unknown): void => {
+      const stop = (reason: Error): void => {
         if (child.exitCode === null || command.length > 0) killTree(pid);
         for (const stream of [stdin, stdout, stderr]) stream?.destroy();
-        reject(reason as Error);
+        reject(reason);
       };
       const guarded =
         <T>(listener: (data: T) => void) =>
@@ -97,10 +97,10 @@ export class Launcher {
           try {
             if (!signal.aborted) listener(data);
           } catch (error) {
-            stop(error);
+            stop(error as Error);
           }
         };
-      const onAbort = (): void => stop(signal.reason);
+      const onAbort = (): void => stop(signal.reason as Error);
       signal.addEventListener('abort', onAbort);
       this.running.add(child);
       this.onProcess(pid, true);

@@ -42,8 +42,10 @@ export class Ripgrep implements Backend {
 
   async list(area: Area, { signal, report }: Task, found: (relative: string) => void): Promise<void> {
     let pending = Buffer.alloc(0);
+ let silent = true;
     const reader: OutputReader = {
       write(chunk) {
+ silent = false;
         const bytes = Buffer.concat([pending, chunk]);
         let start = 0;
         for (let end; (end = bytes.indexOf(0, start)) >= 0; start = end + 1)
@@ -54,9 +56,9 @@ export class Ripgrep implements Backend {
     };
     const args = ['--files', '--null', ...walkFlags(area)];
     const { messages, exit } = await this.run({ args, cwd: area.root.real, signal }, reader);
-    // A listing has no summary to tell a fatal error from unreadable folders.
-    if (exit !== 0 && messages.text && !/\(os error \d+\)/.test(messages.text))
-      throw await this.failure(exit, messages, signal);
+    // A listing has no summary, to tell a fatal error from unreadable folders, or an empty folder from a dead command.
+    const complained = exit !== 0 && messages.text !== '' && !/\(os error \d+\)/.test(messages.text);
+    if (complained || (silent && !(await this.starts(signal)))) throw await this.failure(exit, messages, signal);
     this.reportFailures(area, messages, report);
   }
 
@@ -200,8 +202,7 @@ export class Ripgrep implements Backend {
     throw (pattern && patternError(pattern, messages.text)) ?? (await this.failure(exit, messages, how.signal));
   }
 
-  /** Tells a ripgrep that cannot run at all from one that failed this time. */
-  private async failure(exit: number | string, messages: Messages, signal: AbortSignal): Promise<Error> {
+  private async starts(signal: AbortSignal): Promise<boolean> {
     let version = '';
     const onOutput = (chunk: Buffer): void => void (version = (version + chunk.toString()).slice(0, 100));
     await this.launcher.run(this.command, {
@@ -211,9 +212,14 @@ export class Ripgrep implements Backend {
       onOutput,
       onMessages: () => {},
     });
+    return version.includes('ripgrep');
+  }
+
+  /** Tells a ripgrep that cannot run at all from one that failed this time. */
+  private async failure(exit: number | string, messages: Messages, signal: AbortSignal): Promise<Error> {
     const said = messages.text ? `: ${oneLine(clip(messages.text.trim().replace(/\s*\n\s*/g, ' '), 500))}` : '';
     const ending = `ended with ${typeof exit === 'number' ? `code ${exit}` : exit} before its output was complete${said}`;
-    const starts = version.includes('ripgrep');
+    const starts = await this.starts(signal);
     if (!starts && this.command.length === 0) return new Unstartable(`the bundled ripgrep ${ending}`);
     if (!starts && (exit === 126 || exit === 127)) {
       return new GrepError(

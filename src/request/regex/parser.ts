@@ -131,6 +131,8 @@ class Parser extends Scanner {
         break;
       case '{':
         this.asText.add(start);
+        break;
+      default:
     }
     return this.literal(this.char(), start);
   }

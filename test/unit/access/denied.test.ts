@@ -1,0 +1,134 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { Project, underEachEngine } from '../../support/engine';
+import { each, itOnLinux, itOnPosix } from '../../support/files';
+
+const SECRET = 'TOKEN=swordfish\n';
+const DENIED = [
+  ...[
+    '.env',
+    'a/.env.local',
+    'prod.env',
+    '.envrc',
+    'b/.ENV',
+    'tls.pem',
+    'tls.KEY',
+    'a.p12',
+    'a.pfx',
+    'example.pem',
+    'c/.env/prod',
+  ],
+  ...[
+    'id_rsa',
+    'id_dsa',
+    'a/id_ecdsa',
+    'id_ed25519',
+    '.ssh/known_hosts',
+    'a/.gnupg/x/ring',
+    '.npmrc',
+    '.pypirc',
+    '.netrc',
+    '.pgpass',
+  ],
+  ...[
+    '.git-credentials',
+    '.git/config',
+    '.git/modules/m/config',
+    '.aws/credentials',
+    'a/.kube/config',
+    '.docker/config.json',
+  ],
+];
+const ALLOWED = [
+  '.env.example',
+  'a/sample.env',
+  '.env.TEMPLATE',
+  'id_rsa.pub',
+  'api.key/index.ts',
+  'my.env/a.ts',
+  'config',
+  '.aws/config',
+  'env.ts',
+];
+const FILES = { ...each(DENIED, SECRET), ...each(ALLOWED, 'TOKEN=\n') };
+
+underEachEngine('denied paths', (project) => {
+  it('give no row and no count, by any route', async () => {
+    const p = await project(FILES);
+    for (const call of [{}, { include_all: true }, { include: '*' }, { multiline: true }]) {
+      await p.expect({ pattern: 'TOKEN', mode: 'paths', ...call }, ALLOWED);
+    }
+    for (const call of [{}, { path: 'a' }, { mode: 'symbols' }, { include: '.env' }]) {
+      const answer = await p.expect({ pattern: 'SWORDFISH|swordfish', ...call }, []);
+      assert.deepEqual(answer.outcome.leads, []);
+      assert.ok(answer.codes.includes('denied_files'));
+    }
+  });
+
+  it('are named when include selects them, and not otherwise', async () => {
+    const p = await project(FILES);
+    assert.match(
+      (await p.grep({ pattern: 'TOKEN', include: '.env.*' })).text,
+      /denied_files: 1 file .*: a\/\.env\.local\./,
+    );
+    for (const include of ['', '*.ts'])
+      assert.ok(!(await p.grep({ pattern: 'TOKEN', include })).codes.includes('denied_files'));
+  });
+
+  it('cannot be named, and are never suggested', async () => {
+    const p = await project(FILES);
+    for (const name of [...DENIED, '.ssh', 'missing.pem'])
+      await p.refuses({ pattern: 'TOKEN', path: name }, 'PermissionDenied');
+    assert.doesNotMatch(await p.refuses({ pattern: 'TOKEN', path: 'tls.pen' }, 'PathNotFound'), /tls\.pem/);
+    await p.expect({ pattern: 'TOKEN', path: '.aws' }, ['.aws/config:1']);
+  });
+
+  it('are judged by the whole absolute path', async () => {
+    const p = await project(FILES, { folders: (root) => [path.join(root, '.aws')] });
+    await p.expect('TOKEN', ['config:1']);
+  });
+
+  itOnPosix('are judged as named and as resolved', async () => {
+    const p = await project({
+      '.env': SECRET,
+      'notes.txt': { link: '.env' },
+      'plain/credentials': SECRET,
+      'alias.pem': { link: 'plain/credentials' },
+      '.aws': { link: 'plain' },
+    });
+    for (const name of ['notes.txt', 'alias.pem', '.aws/credentials'])
+      await p.refuses({ pattern: 'TOKEN', path: name }, 'PermissionDenied');
+    await p.expect({ pattern: 'TOKEN', path: '.aws' }, []);
+  });
+
+  it('grow by settings, and only the user can exempt', async () => {
+    const deniedPaths = { user: ['*.secret', '!fixtures/*.pem', 'vault'], workspace: ['config/[prod]/**', '!.env'] };
+    const files = each(
+      ['a.SECRET', 'x/vault/b.txt', 'x/config/[prod]/c.yml', '.env', 'fixtures/test.pem', 'real.pem', 'ok.txt'],
+      SECRET,
+    );
+    const p = await project(files, { settings: { deniedPaths } });
+    await p.expect('TOKEN', ['fixtures/test.pem:1', 'ok.txt:1']);
+    await p.refuses({ pattern: 'TOKEN', path: 'x/vault' }, 'PermissionDenied');
+    p.workspace.deniedPaths = { user: [], workspace: ['ok.*'] };
+    await p.expect('TOKEN', ['a.SECRET:1', 'x/vault/b.txt:1', 'x/config/[prod]/c.yml:1']);
+  });
+
+  it("do not bind a person's own search", async () => {
+    const p = await project({ '.env': SECRET });
+    p.caller = { kind: 'person' };
+    await p.expect('swordfish', ['.env:1']);
+  });
+
+  itOnLinux('are never opened', async () => {
+    // A read moves an access time that is older than the file's last change.
+    const root = (await Project.of(FILES)).root;
+    for (const name of [...DENIED, 'env.ts']) fs.utimesSync(path.join(root, name), 1, 2);
+    const p = await project(root);
+    for (const call of [{}, { include_all: true }, { include: '*' }, { pattern: 'absent' }, { mode: 'symbols' }])
+      await p.grep({ pattern: 'TOKEN', ...call });
+    const read = [...DENIED, 'env.ts'].filter((name) => fs.statSync(path.join(root, name)).atimeMs !== 1000);
+    assert.deepEqual(read, ['env.ts']);
+  });
+});
