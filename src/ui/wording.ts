@@ -37,8 +37,10 @@ function remark({ code, message }: Note): string {
   return code === 'unmatched_alternatives' ? `Nothing matched ${message}.` : message;
 }
 
-export function failure({ reason, advice }: GrepError): string {
-  return `${capitalized(reason).replace(/\.$/, '')}. ${advice}`;
+export function failure({ code, reason, advice }: GrepError): string {
+  const cause = `${capitalized(reason).replace(/\.$/, '')}.`;
+  // The advice on a pattern names a field of the call, where a person has a toggle.
+  return code === 'InvalidPattern' ? cause : `${cause} ${advice}`;
 }
 
 export function leadLabel({ lines, title }: Lead): string {
