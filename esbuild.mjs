@@ -15,7 +15,17 @@ const entries = {
 };
 
 export const grammars = [
-  'typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'java', 'c-sharp', 'cpp', 'ruby', 'php',
+  'typescript',
+  'tsx',
+  'javascript',
+  'python',
+  'go',
+  'rust',
+  'java',
+  'c-sharp',
+  'cpp',
+  'ruby',
+  'php',
 ];
 
 /**
@@ -27,11 +37,6 @@ export const grammars = [
  * @returns {Promise<string[]>} The absolute path of every file that left code in a bundle.
  */
 export async function build(outdir, { bundles = Object.keys(entries), ripgrep = localRipgrep(), sourcemap } = {}) {
-  bundles = bundles.filter((name) => {
-    if (fs.existsSync(path.join(root, entries[name]))) return true;
-    console.warn(`${entries[name]} does not exist, so ${name}.js is not built.`);
-    return false;
-  });
   const { metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: Object.fromEntries(bundles.map((name) => [name, entries[name]])),

@@ -22,7 +22,11 @@ async function openDesktop(launcher: string, folder: string): Promise<void> {
   const args = ['--new-window', `--extensionDevelopmentPath=${projectRoot}`, folder];
   if (process.platform === 'win32') {
     // The launcher is a batch file, which only a shell can run. A Windows path cannot hold a quote.
-    execFileSync(`"${launcher}"`, args.map((argument) => `"${argument}"`), { stdio: 'inherit', shell: true });
+    execFileSync(
+      `"${launcher}"`,
+      args.map((argument) => `"${argument}"`),
+      { stdio: 'inherit', shell: true },
+    );
   } else {
     execFileSync(launcher, args, { stdio: 'inherit' });
   }

@@ -4,7 +4,7 @@ import { projectRoot, readJson } from '../project';
 
 /** The MIT-licensed binaries, by the file in `dist`. Their packages carry only the packager's licence. */
 const copyrights: Record<string, string[]> = {
-  'rg': ['2015 Andrew Gallant'],
+  rg: ['2015 Andrew Gallant'],
   'tree-sitter': ['2018-2024 Max Brunsfeld'],
   'tree-sitter-c-sharp': ['2014-2023 Max Brunsfeld, Damien Guard, Amaan Qureshi, and contributors.'],
   'tree-sitter-cpp': ['2014 Max Brunsfeld'],
@@ -30,12 +30,14 @@ export function thirdPartyNotices(dist: string, sources: string[]): string {
     if (folder) packages.add(folder);
   }
   const binaries = ['bin', 'wasm'].flatMap((folder) => fs.readdirSync(path.join(dist, folder)));
-  return [
-    'Agent Grep includes the following software, each under its own licence.',
-    ...binaries.map(binaryNotice),
-    section('PCRE2, linked into ripgrep', fs.readFileSync(path.join(__dirname, 'pcre2-licence.txt'), 'utf8')),
-    ...[...packages].sort().map(packageNotice),
-  ].join('\n\n') + '\n';
+  return (
+    [
+      'Agent Grep includes the following software, each under its own licence.',
+      ...binaries.map(binaryNotice),
+      section('PCRE2, linked into ripgrep', fs.readFileSync(path.join(__dirname, 'pcre2-licence.txt'), 'utf8')),
+      ...[...packages].sort().map(packageNotice),
+    ].join('\n\n') + '\n'
+  );
 }
 
 function binaryNotice(file: string): string {
@@ -50,7 +52,10 @@ function packageNotice(folder: string): string {
   const { name, version } = readJson<{ name: string; version: string }>(folder, 'package.json');
   const files = fs.readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file.`);
-  return section(`${name} ${version}`, files.map((file) => fs.readFileSync(path.join(folder, file), 'utf8')).join('\n'));
+  return section(
+    `${name} ${version}`,
+    files.map((file) => fs.readFileSync(path.join(folder, file), 'utf8')).join('\n'),
+  );
 }
 
 function section(title: string, licence: string): string {

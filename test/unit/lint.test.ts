@@ -15,8 +15,14 @@ const cases: Record<string, [source: string, ...rules: string[]]> = {
     "import type { view } from '../ui/view'; export type View = typeof view;",
     'import-x/no-restricted-paths',
   ],
-  'src/engine/ping.ts': ["import { pong } from './pong'; export const ping = (): number => pong();", 'import-x/no-cycle'],
-  'src/engine/pong.ts': ["import { ping } from './ping'; export const pong = (): number => ping();", 'import-x/no-cycle'],
+  'src/engine/ping.ts': [
+    "import { pong } from './pong'; export const ping = (): number => pong();",
+    'import-x/no-cycle',
+  ],
+  'src/engine/pong.ts': [
+    "import { ping } from './ping'; export const pong = (): number => ping();",
+    'import-x/no-cycle',
+  ],
   'src/pipeline/editor.ts': ["export { version } from 'vscode';", 'no-restricted-imports'],
   'src/pipeline/lazyEditor.ts': ["export const editor = import('vscode');", 'no-restricted-syntax'],
   'src/core/floating.ts': ['Promise.resolve();', '@typescript-eslint/no-floating-promises'],
@@ -40,7 +46,10 @@ describe('the linter', () => {
   for (const [file, [, ...rules]] of Object.entries(cases)) {
     it(`reports ${rules.join(', ') || 'nothing'} in ${file}`, () => {
       const result = results.find(({ filePath }) => filePath === path.join(folder, file));
-      assert.deepEqual(result?.messages.map(({ ruleId, message }) => ruleId ?? message), rules);
+      assert.deepEqual(
+        result?.messages.map(({ ruleId, message }) => ruleId ?? message),
+        rules,
+      );
     });
   }
 });

@@ -15,9 +15,9 @@ export async function openBrowserWindow({ profile, vsix, target, flags, onClose 
   return {
     page,
     async close() {
-      // Leaving the page runs the workbench's shutdown. A tab that is killed looks like a lost connection instead.
-      page.on('dialog', (dialog) => void dialog.accept());
-      await page.goto('about:blank');
+      // The workbench shuts down on this event. When the page really goes, its goodbye to the server can be lost, and
+      // the server then keeps the extension host for hours in case the page comes back.
+      await page.evaluate("dispatchEvent(new Event('pagehide'))");
     },
   };
 }

@@ -14,7 +14,7 @@ const codeServerVersion = '4.139.1';
 /** code-server refuses any other major version of Node. */
 const nodeVersion = '24.24.0';
 
-/** Installs code-server into the cache, unless it is there or `AGENT_GREP_CODE_SERVER` names one. Returns its command. */
+/** Installs code-server unless the cache has it or `AGENT_GREP_CODE_SERVER` names one. Returns its command. */
 export function installCodeServer(): string[] {
   if (process.env.AGENT_GREP_CODE_SERVER) return [path.resolve(process.env.AGENT_GREP_CODE_SERVER)];
   if (process.platform === 'win32') throw new Error('code-server does not run on Windows. Use desktop VS Code.');
@@ -29,11 +29,16 @@ export function installCodeServer(): string[] {
   });
   installOnce(`code-server-${codeServerVersion}-node-${nodeVersion}`, entry, () => {
     // Its native modules are compiled here, against the headers of the Node that will run them.
-    requirePrograms({ 'g++': 'g++', 'make': 'make', 'python3': 'python3', 'krb5-config': 'libkrb5-dev' });
+    requirePrograms({ 'g++': 'g++', make: 'make', python3: 'python3', 'krb5-config': 'libkrb5-dev' });
     unpackPackage(`code-server@${codeServerVersion}`, serverFolder);
     const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter);
     const env = { ...process.env, PATH, npm_config_nodedir: nodeFolder, JOBS: 'max' };
-    npm(['install', '--omit=dev', '--no-audit', '--no-fund'], { node, cwd: serverFolder, env, stdio: ['ignore', 2, 2] });
+    npm(['install', '--omit=dev', '--no-audit', '--no-fund'], {
+      node,
+      cwd: serverFolder,
+      env,
+      stdio: ['ignore', 2, 2],
+    });
   });
   return [node, entry];
 }

@@ -40,6 +40,7 @@ export async function openDesktopWindow({ profile, vsix, target, flags, onClose 
     '--disable-updates',
     '--disable-telemetry',
     '--disable-crash-reporter',
+    '--disable-experiments',
     '--skip-welcome',
     '--skip-release-notes',
     // No keychain prompt, and no login shell whose environment would replace the profile's.

@@ -29,7 +29,9 @@ export interface Editor {
   run: ExtensionHost['run'];
   /** Changes user settings. Undefined removes one. */
   configure(settings: Record<string, unknown>): Promise<void>;
-  /** Closes the window as a person would. `close` must still follow. */
+  /** Reloads the window, which starts a new extension host. */
+  reload(): Promise<void>;
+  /** Closes the window in the ordinary way, and waits for its extension host to end. `close` must still follow. */
   closeWindow(): Promise<void>;
   /** Ends every process of this editor and removes its profile. */
   close(): Promise<void>;
@@ -75,17 +77,30 @@ export async function openEditor({ folders, settings, trusted = true, model }: E
 
     const flags = trusted ? ['--disable-workspace-trust'] : [];
     const window = await openWindow({ profile, vsix, target, flags, onClose });
-    await until('the extension host to start', () => host.connected, 120_000);
+    await until('the extension host to start', () => host.starts > 0, 120_000);
 
     const editor: Editor = {
       page: window.page,
       run: host.run.bind(host),
       async configure(changes) {
         for (const change of Object.entries(changes)) {
-          await host.run((vscode, key, value) => vscode.workspace.getConfiguration().update(key, value, true), ...change);
+          await host.run(
+            (vscode, key, value) => vscode.workspace.getConfiguration().update(key, value, true),
+            ...change,
+          );
         }
       },
-      closeWindow: window.close,
+      async reload() {
+        const before = host.starts;
+        await host.run(
+          (vscode) => void setTimeout(() => vscode.commands.executeCommand('workbench.action.reloadWindow')),
+        );
+        await until('the extension host to start again', () => host.starts > before);
+      },
+      async closeWindow() {
+        await window.close();
+        await until('the extension host to end', () => !host.connected);
+      },
       close,
     };
     openEditors.add(editor);

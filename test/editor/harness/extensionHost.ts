@@ -15,6 +15,8 @@ interface Reply {
 /** The line to the driver extension, which calls in whenever an extension host starts. */
 export class ExtensionHost {
   readonly address: string;
+  /** How many extension hosts have called in. */
+  starts = 0;
   private readonly server = net.createServer((socket) => this.accept(socket));
   private current?: { socket: net.Socket; waiting: Map<number, (reply: Omit<Reply, 'id'>) => void> };
   private calls = 0;
@@ -51,6 +53,7 @@ export class ExtensionHost {
   private accept(socket: net.Socket): void {
     const connection: typeof this.current = { socket, waiting: new Map() };
     this.current = connection;
+    this.starts++;
     readline
       .createInterface({ input: socket })
       .on('error', () => socket.destroy())

@@ -1,6 +1,6 @@
 export { enableCopilot, runAgent, type AgentTurn } from './agent';
 export { openEditor, type Editor } from './editor';
 export { startModel, type ScriptedModel } from './model';
-export { answerDialog, grep, type ToolAnswer } from './tool';
+export { answerDialog, grep, matchingFiles, type ToolAnswer } from './tool';
 export { until } from './until';
 export { createWorkspace, writeFiles } from './workspace';

@@ -57,6 +57,11 @@ function reply(call: ToolCall | undefined, id: string): string {
     { index: 0, delta: { role: 'assistant', ...says } },
     { index: 0, delta: {}, finish_reason: call ? 'tool_calls' : 'stop' },
   ];
-  const chunks = choices.map((choice) => ({ id, object: 'chat.completion.chunk', model: 'scripted', choices: [choice] }));
+  const chunks = choices.map((choice) => ({
+    id,
+    object: 'chat.completion.chunk',
+    model: 'scripted',
+    choices: [choice],
+  }));
   return [...chunks.map((chunk) => JSON.stringify(chunk)), '[DONE]'].map((data) => `data: ${data}\n\n`).join('');
 }

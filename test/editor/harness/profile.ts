@@ -31,12 +31,14 @@ const quietSettings = {
   'update.mode': 'none',
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
+  'remote.autoForwardPorts': false,
   'workbench.enableExperiments': false,
   'workbench.startupEditor': 'none',
 };
 
 /** What an editor needs from the caller's environment. The rest, with its tokens and editor hooks, stays out. */
-const inherited = /^(PATH|PATHEXT|SHELL|COMSPEC|SYSTEMROOT|SYSTEMDRIVE|WINDIR|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR)$/i;
+const inherited =
+  /^(PATH|PATHEXT|SHELL|COMSPEC|SYSTEMROOT|SYSTEMDRIVE|WINDIR|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR)$/i;
 
 export async function createProfile(settings: Record<string, unknown> = {}): Promise<Profile> {
   // A short name, since the editor keeps sockets in here and their paths are limited to about 100 bytes.
@@ -83,5 +85,7 @@ export async function createProfile(settings: Record<string, unknown> = {}): Pro
 function refusingProxy(): http.Server {
   return http
     .createServer((_request, response) => response.writeHead(403).end())
-    .on('connect', (_request, socket) => socket.on('error', () => socket.destroy()).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+    .on('connect', (_request, socket) =>
+      socket.on('error', () => socket.destroy()).end('HTTP/1.1 403 Forbidden\r\n\r\n'),
+    );
 }

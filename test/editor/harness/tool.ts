@@ -32,3 +32,8 @@ export async function answerDialog({ page }: Editor, button: string | RegExp): P
   await dialog.waitForElementState('hidden');
   return text;
 }
+
+/** The files that match, in order of path. */
+export async function matchingFiles(editor: Editor, input: object): Promise<string[]> {
+  return (await grep(editor, { ...input, mode: 'paths', sort: 'path' })).result.results as string[];
+}

@@ -16,6 +16,6 @@ export interface WindowRequest {
 
 export interface Window {
   page: Page;
-  /** Closes the window as a person would, and forces nothing to end. */
+  /** Closes the window in the ordinary way, and forces nothing to end. */
   close(): Promise<void>;
 }
