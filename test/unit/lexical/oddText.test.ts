@@ -6,7 +6,8 @@ import { maskNonCode, scopesAt } from '../../../src/answer/lexical/scopes';
 
 const WORDS = 'a A AB __a static const struct typedef template operator public function def fn fun class impl end';
 const MARKS = '( ) () < > <a> [ ] { } * & :: . , : ; = => @ # $ " \' ` \\ / /* */ // ${ #{ <<A """ \u00a0 é 😀';
-const token = fc.constantFrom(...WORDS.split(' ').flatMap((word) => [word, `${word} `]), ...MARKS.split(' '), ' ', '\t');
+const words = WORDS.split(' ').flatMap((word) => [word, `${word} `]);
+const token = fc.constantFrom(...words, ...MARKS.split(' '), ' ', '\t');
 
 function run(tokens: fc.Arbitrary<string>, maxLength: number): fc.Arbitrary<string> {
   return fc.array(tokens, { maxLength, size: 'max' }).map((parts) => parts.join(''));

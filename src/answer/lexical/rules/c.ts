@@ -32,7 +32,8 @@ const MAY_DEFINE = re`(?!(?:if|return|else|case|goto|for|while)\b)(?:`
 
 /** A return type on a line of its own. */
 export const C_PREFIX = sticky(
-  re`(?!template\b|${STATEMENT})(?=[^a-z]*[a-z]|[A-Z]+\s*$)[\w:](?:[\w\s*&:<>,]|(?<=[a-z])\(\)(?=>)|(?<=__|[A-Z])${PARENS})*`
+  re`(?!template\b|${STATEMENT})(?=[^a-z]*[a-z]|[A-Z]+\s*$)[\w:]`
+    + re`(?:[\w\s*&:<>,]|(?<=[a-z])\(\)(?=>)|(?<=__|[A-Z])${PARENS})*`
     + re`(?<=[\w*&>]|__\(\(.{1,80}\)\)|[A-Z]\(.{1,80}\))${END}`,
 );
 
@@ -97,7 +98,8 @@ export function cRules(file: 'header' | 'source'): Rule[] {
       rule('field', 0, 2, re`(?=static\s+const|constexpr\b)${TYPES}«»\s*[;=\[{]`),
       ...(isHeader ? field : []),
       rule('variable', 0, 1, re`${TYPES}«»\s*(?:[;\[]|=(?!=)|,[^()]*;)`),
-      rule('member', 0, 2, re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»(?:\s*=(?!=)[^;]*$|(?:\s*,|(?<=\sk\w+))${END})`),
+      rule('member', 0, 2, re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»`
+        + re`(?:\s*=(?!=)[^;]*$|(?:\s*,|(?<=\sk\w+))${END})`),
     ]),
   ];
 }
