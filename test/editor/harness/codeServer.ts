@@ -32,7 +32,8 @@ export function installCodeServer(): string[] {
     requirePrograms({ 'g++': 'g++', make: 'make', python3: 'python3', 'krb5-config': 'libkrb5-dev' });
     unpackPackage(`code-server@${codeServerVersion}`, serverFolder);
     const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter);
-    const env = { ...process.env, PATH, npm_config_nodedir: nodeFolder, JOBS: 'max' };
+    // Its install script reads Node's version from npm's user agent, which would otherwise be that of `npm test`.
+    const env = { ...process.env, PATH, npm_config_nodedir: nodeFolder, npm_config_user_agent: undefined, JOBS: 'max' };
     npm(['install', '--omit=dev', '--no-audit', '--no-fund'], {
       node,
       cwd: serverFolder,
