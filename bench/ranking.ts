@@ -8,6 +8,8 @@ import { parseArgs } from 'node:util';
 import { runScript } from '../scripts/project';
 import { type Editor, enableCopilot, grep, openEditor } from '../test/editor/harness';
 import { type DefinedName, definedNames } from './definedNames';
+import { argumentPath } from './measure';
+import { copilotSearch } from './peers';
 
 const TARGET = 0.9;
 
@@ -22,15 +24,7 @@ async function ourFirstFile(editor: Editor, name: string): Promise<string | unde
 }
 
 async function copilotsFirstFile(editor: Editor, name: string): Promise<string | undefined> {
-  const text = await editor.run(async (vscode, query) => {
-    interface Piece { text?: string; children?: Piece[] }
-    const flatten = (piece: Piece): string => piece.text ?? (piece.children ?? []).map(flatten).join('\n');
-    const { content } = await vscode.lm.invokeTool('copilot_findTextInFiles', {
-      input: { query, isRegexp: false },
-      toolInvocationToken: undefined,
-    });
-    return content.map((part) => flatten((part as { value: { node: Piece } }).value.node)).join('\n');
-  }, name);
+  const { text } = await copilotSearch(editor, { query: name, isRegexp: false });
   // The totals come first, then a path on a line of its own.
   return text.split('\n').filter(Boolean)[1]?.replaceAll('\\', '/');
 }
@@ -71,7 +65,7 @@ runScript(async () => {
   const table: Record<string, Record<string, string>> = {};
   const short: string[] = [];
   for (const argument of positionals) {
-    const folder = fs.realpathSync(path.resolve(process.env.INIT_CWD ?? '.', argument));
+    const folder = argumentPath(argument);
     const names = definedNames(folder).slice(0, Number(values.names));
     if (names.length === 0) throw new Error(`No name in ${folder} is defined in one file and mentioned in three.`);
     const trials = await runTrials(folder, names);

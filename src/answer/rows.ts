@@ -25,10 +25,22 @@ export interface Rows {
 }
 
 export function composeRows(picks: Pick[], lines: Lines, shape: Shape): Rows {
-  const result: Rows = { rows: [], columns: [], text: '', dataSize: 0 };
+  const data: Data = { rows: new Map(), size: 0 };
   const groups = [...groupByFile(picks)];
-  result.text = groups.map(([file, rows]) => composeFile(file, rows, lines.get(file), shape, result)).join('\n\n');
-  return result;
+  const text = groups.map(([file, rows]) => composeFile(file, rows, lines.get(file), shape, data)).join('\n\n');
+  // Symbols keep their own order, in which every definition comes before any reference.
+  const ordered = picks[0]?.symbol ? picks.flatMap((pick) => data.rows.get(pick) ?? []) : [...data.rows.values()];
+  return {
+    rows: ordered.map(({ row }) => row),
+    columns: ordered.map(({ column }) => column),
+    text,
+    dataSize: data.size,
+  };
+}
+
+interface Data {
+  rows: Map<Pick, { row: LineRow | SymbolRow; column: number }>;
+  size: number;
 }
 
 function composeFile(
@@ -36,7 +48,7 @@ function composeFile(
   picks: Pick[],
   lines: Map<number, Excerpt> | undefined,
   shape: Shape,
-  result: Rows,
+  data: Data,
 ): string {
   const { path } = file;
   const printed = new Map<number, string>();
@@ -47,7 +59,7 @@ function composeFile(
     const window = excerpt && windowOf(excerpt, shape.width, shape.matchLength);
     const known = printed.get(line);
     if (window && (!known || (mark === ':' && known[0] === '-'))) printed.set(line, mark + window.text);
-    result.dataSize += (window?.text.length ?? 0) + 8;
+    data.size += (window?.text.length ?? 0) + 8;
     return window;
   };
   const context = (from: number, count: number): string[] =>
@@ -55,7 +67,10 @@ function composeFile(
   const allDefine = picks.length > 1 && picks.every((pick) => pick.definition);
   let lastLabel: string | undefined;
   let lastLine = 0;
-  for (const pick of picks) {
+  // Context has to read from top to bottom. Without it, a file's definitions come first.
+  const inFileOrder = !picks[0].symbol || shape.before + shape.after > 0;
+  const isReference = (pick: Pick): number => Number(!pick.definition);
+  for (const pick of inFileOrder ? picks : picks.toSorted((a, b) => isReference(a) - isReference(b))) {
     const { line, lastLine: end, symbol, scope } = pick;
     const windows = [show(line, ':', pick.excerpt)];
     const spanned = Math.min(shape.spanned, MOST_SPANNED);
@@ -76,8 +91,8 @@ function composeFile(
     if (shape.before > 0) row.before = context(line - shape.before, shape.before);
     if (shape.after > 0) row.after = context(end + 1, shape.after);
     if (scope) row.scope = scope;
-    result.rows.push(symbol ? { ...row, name: symbol.name, kind: symbol.kind, role: symbol.role } : row);
-    result.columns.push(windows[0]?.column ?? 0);
+    const named = symbol && { name: symbol.name, kind: symbol.kind, role: symbol.role };
+    data.rows.set(pick, { row: { ...row, ...named }, column: windows[0]?.column ?? 0 });
 
     const label = labelOf(pick, printed, allDefine);
     const startsAt =
@@ -89,7 +104,7 @@ function composeFile(
     ];
   }
   const body = [...printed]
-    .sort(([a], [b]) => a - b)
+    .sort(([a], [b]) => (inFileOrder ? a - b : 0))
     .flatMap(([line, text]) => [...(remarks.get(line) ?? []), line + oneLine(text)]);
   return [showPath(path), ...(file.unsaved === undefined ? [] : ['[unsaved]']), ...body].join('\n');
 }

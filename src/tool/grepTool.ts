@@ -108,7 +108,8 @@ export class GrepTool implements vscode.LanguageModelTool<Call> {
 
 /** Outside text as a Markdown code span, in which nothing is markup. */
 function code(text: string): string {
-  const shown = oneLine(clip(text, 200));
+  // Chat draws `$(name)` as an icon even there, unless a word joiner splits it.
+  const shown = oneLine(clip(text, 200)).replaceAll('$(', () => '$\u2060(');
   const fence = '`'.repeat(Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${fence} ${shown} ${fence}`;
 }

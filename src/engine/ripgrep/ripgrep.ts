@@ -42,10 +42,10 @@ export class Ripgrep implements Backend {
 
   async list(area: Area, { signal, report }: Task, found: (relative: string) => void): Promise<void> {
     let pending = Buffer.alloc(0);
- let silent = true;
+    let silent = true;
     const reader: OutputReader = {
       write(chunk) {
- silent = false;
+        silent = false;
         const bytes = Buffer.concat([pending, chunk]);
         let start = 0;
         for (let end; (end = bytes.indexOf(0, start)) >= 0; start = end + 1)

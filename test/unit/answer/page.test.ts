@@ -96,3 +96,23 @@ describe('a page', () => {
     assert.ok(truncated && Buffer.byteLength(text) <= 1_000_000 && Buffer.byteLength(text) > 990_000);
   });
 });
+
+describe('a page of symbols', () => {
+  afterEach(() => Project.closeAll());
+
+  it('has every definition before any reference, and leaves out comments and strings', async () => {
+    const p = await Project.of({
+      'a.ts': '// load it\nitems.map(load);\nconst s = "load";\nexport function load() {\n  return 1;\n}\n',
+      'b.py': 'class Store:\n    def load(self):\n        pass\n',
+    });
+    const { rows, text } = await p.expect({ pattern: '^load$', mode: 'symbols' }, ['a.ts:4', 'b.py:2', 'a.ts:2']);
+    assert.equal(rows[2], 'a.ts:2');
+    assert.match(text, /\na\.ts\n\[function 4-6\]\n4:export function load\(\) \{\n2:items/);
+    assert.match(text, /\nb\.py\n\[method of Store 2-3\]\n2: {4}def load/);
+  });
+
+  it('comes from plain words', async () => {
+    const p = await Project.of({ 'a.py': 'def read_user_file(p):\n    pass\n\ndef other():\n    pass\n' });
+    await p.expect({ pattern: 'read user file', mode: 'symbols' }, ['a.py:1']);
+  });
+});
