@@ -95,7 +95,7 @@ async function indexState(editor: Editor): Promise<string> {
   for (;;) {
     const { index } = (await grep(editor, { pattern: 'agentGrepBenchmarkProbe' })).result.diagnostics;
     if (index.used) return 'used';
-    if (!/being/.test(index.reason) || Date.now() > deadline) return `not used (${index.reason})`;
+    if (!/built|catching up/.test(index.reason) || Date.now() > deadline) return `not used (${index.reason})`;
     await editor.page.waitForTimeout(3_000);
   }
 }

@@ -3,14 +3,11 @@ import { describeOptions, patternOf } from './calls';
 import type { History, HistoryEntry } from './history';
 import { rowText, totals } from './wording';
 
-const SAVE_DELAY_MS = 1_000;
-
-/** Lists the history, and stores it a moment after each change. */
+/** Lists the history, and stores it. */
 export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view: vscode.TreeView<HistoryEntry>;
-  private saveTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly history: History,
@@ -19,10 +16,10 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
     this.view = vscode.window.createTreeView('agentGrep.history', { treeDataProvider: this });
   }
 
-  /** Call after changing the history. */
+  /** Call after changing the history. It saves at once, since a closing window does not wait for a write. */
   update(): void {
     this.changed.fire(undefined);
-    this.saveTimer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+    this.history.save().catch((error) => this.log.warn('The search history was not saved.', error));
   }
 
   getChildren(entry?: HistoryEntry): HistoryEntry[] {
@@ -47,14 +44,7 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
   }
 
   dispose(): void {
-    this.save();
     this.view.dispose();
     this.changed.dispose();
-  }
-
-  private save(): void {
-    clearTimeout(this.saveTimer);
-    this.saveTimer = undefined;
-    this.history.save().catch((error) => this.log.warn(`The search history was not saved: ${error}`));
   }
 }

@@ -32,8 +32,8 @@ export function registerViews(
 
   const showAll: PaletteHost['showAll'] = async (call, { whole, select, focus }) => {
     const entry = history.add('person', call);
-    await results.show(entry, focus, whole);
     historyView.update();
+    await results.show(entry, focus, whole);
     if (select) await rows.select(results.set?.find(select));
   };
   const searches = new SearchCommands({ service, annotator, opener, log, showAll }, history);

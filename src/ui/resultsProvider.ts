@@ -5,8 +5,10 @@ import { completeItem, treeItem, type TreeNode } from './resultItems';
 import type { FileNode, MatchNode } from './resultSet';
 import type { ShownSearch } from './shownSearch';
 
-/** Files start open until they hold this many rows, a few screens. Each open file is read for its scopes. */
-const OPEN_ROWS = 100;
+/** A search of up to this many rows starts with every file open. */
+const SMALL_ROWS = 100;
+/** A larger one opens files until they fill about a screen, since each open file is read for its scopes. */
+const OPEN_ROWS = 40;
 /** How long rows wait for their scopes. Later ones are drawn when they come. */
 const SCOPE_WAIT_MS = 25;
 
@@ -52,13 +54,16 @@ export class ResultsProvider implements vscode.TreeDataProvider<TreeNode> {
     this.open = new Set();
     let rows = 0;
     for (const file of set.files) {
-      if (rows >= OPEN_ROWS || file.matches.length === 0) break;
+      if ((set.loaded > SMALL_ROWS && rows >= OPEN_ROWS) || file.matches.length === 0) break;
       this.open.add(file);
       rows += file.matches.length + 1;
     }
-    // The editor asks for one file's rows after another, so all the look-ups start now.
-    void this.annotator.spans([...this.open].flatMap((file) => file.matches));
-    for (const file of this.open) void this.annotator.scopes(file);
+    // The editor asks for one file's rows after another, so the look-ups start here, for all at once.
+    // Rows cannot be drawn without their spans, which must not queue behind the scopes in the engine.
+    const open = [...this.open];
+    void this.annotator.spans(open.flatMap((file) => file.matches)).then(() => {
+      for (const file of open) void this.annotator.scopes(file);
+    });
 
     const leads = set.leads.map((lead, index): TreeNode => ({ kind: 'lead', call: entry.call, lead, index }));
     const left = provisional ? 0 : set.result.count_total - set.loaded;
@@ -66,12 +71,12 @@ export class ResultsProvider implements vscode.TreeDataProvider<TreeNode> {
   }
 
   private async matches(file: FileNode): Promise<MatchNode[]> {
+    await this.annotator.spans(file.matches);
     const scopes = this.annotator.scopes(file);
     // Files that are asked for together share one wait.
     const patience = (this.patience ??= delay(SCOPE_WAIT_MS).then(() => {
       setTimeout(() => (this.patience = undefined), SCOPE_WAIT_MS);
     }));
-    await this.annotator.spans(file.matches);
     if (!(await Promise.race([scopes.then(() => true), patience]))) {
       void scopes.then(() => file.set === this.search?.set && this.changed.fire(file));
     }
