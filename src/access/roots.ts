@@ -1,4 +1,5 @@
 import type { WorkspaceFolder } from '../core/workspace';
+import { GlobSet } from '../request/globSet';
 import { paths } from './paths';
 import { realPath, statOf } from './realPath';
 
@@ -12,6 +13,7 @@ export interface Root {
   outside: boolean;
   excludes: WorkspaceFolder['excludes'];
   encoding: string;
+  languageEncodings: WorkspaceFolder['languageEncodings'];
 }
 
 /** A file or folder to search, checked and resolved. */
@@ -33,13 +35,13 @@ export interface Target {
 /** Each folder once, with a name that no other has. */
 export function rootsOf(folders: WorkspaceFolder[]): Root[] {
   const roots: Root[] = [];
-  for (const { name, path: named, excludes, encoding } of folders) {
+  for (const { name, path: named, ...settings } of folders) {
     const real = realPath(named);
     if (roots.some((root) => root.real === real)) continue;
     const label = name.replace(/[\\/:]/g, '-').replace(/^\.{0,2}$/, 'folder');
     let prefix = folders.length > 1 ? `${label}/` : '';
     for (let n = 2; roots.some((root) => root.prefix === prefix); n++) prefix = `${label}~${n}/`;
-    roots.push({ named, real, prefix, outside: false, excludes, encoding });
+    roots.push({ named, real, prefix, outside: false, ...settings });
   }
   return roots;
 }
@@ -52,7 +54,18 @@ export function outsideRoot(real: string, encoding: string): Root {
     outside: true,
     excludes: [],
     encoding,
+    languageEncodings: [],
   };
+}
+
+/** The `files.encoding` that applies to a file. */
+export function encodingAt({ encoding, languageEncodings }: Root, relative: string): string {
+  if (languageEncodings.length === 0) return encoding;
+  return languageEncodings.find(([glob]) => GlobSet.of([`**/${glob}`], 'any').hasFile(relative))?.[1] ?? encoding;
+}
+
+export function isAllUtf8({ encoding, languageEncodings }: Root): boolean {
+  return encoding === 'utf8' && languageEncodings.every(([, each]) => each === 'utf8');
 }
 
 export function exists(root: Root): boolean {

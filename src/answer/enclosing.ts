@@ -1,8 +1,8 @@
 import { attempt, statOf } from '../access/realPath';
 import type { Scope } from '../core/result';
-import type { SearchFile } from '../engine/area';
+
 import { openable } from '../engine/fileNames';
-import { textOf } from '../engine/fileText';
+import { textOf, type TextSource } from '../engine/fileText';
 import { languageOf } from './lexical/languages';
 import { scopesAt } from './lexical/scopes';
 
@@ -10,13 +10,9 @@ import { scopesAt } from './lexical/scopes';
 const LARGEST_SOURCE = 3_000_000;
 
 /** The function or type around each of these lines, where the lexical rules are sure of it. */
-export function enclosingScopes(
-  file: Pick<SearchFile, 'location' | 'unsaved'>,
-  encoding: string,
-  lines: number[],
-): (Scope | undefined)[] {
+export function enclosingScopes(file: TextSource, lines: number[]): (Scope | undefined)[] {
   const language = languageOf(file.location);
   if (!language || (file.unsaved?.length ?? statOf(openable(file.location))?.size ?? 0) > LARGEST_SOURCE) return [];
-  const text = attempt(() => textOf(file, encoding));
+  const text = attempt(() => textOf(file));
   return text === undefined ? [] : scopesAt(language, text, lines);
 }

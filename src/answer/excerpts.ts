@@ -59,7 +59,7 @@ export async function* readExcerpts(file: SearchFile, wanted: Wanted, pace: Pace
   let range = 0;
   let line = 1;
   let keeper: LineKeeper | undefined;
-  for (const piece of utf8Of(file, file.area.root.encoding, wanted.decode)) {
+  for (const piece of utf8Of(file, wanted.decode)) {
     const found: [number, Excerpt][] = [];
     // A string finds line ends several times faster than a buffer does.
     const text = piece.toString('latin1');

@@ -126,7 +126,6 @@ function addScopes(picks: Pick[]): void {
   for (const [file, rows] of groupByFile(picks)) {
     const scopes = enclosingScopes(
       file,
-      file.area.root.encoding,
       rows.map((row) => row.line),
     );
     rows.forEach((row, i) => (row.scope = scopes[i]));

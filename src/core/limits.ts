@@ -25,5 +25,8 @@ export const LIMITS = {
   textBytes: 1_000_000,
   /** Ripgrep processes at one time. Further ones wait. */
   processes: 8,
+  /** Files in one folder's index. A larger folder is scanned. */
+  indexedFiles: 1_000_000,
+  /** Seconds. A larger setting is clamped. */
   timeoutSeconds: 300,
 } as const;

@@ -7,6 +7,7 @@ const SLICE_MS = 4;
  * Other searches, cancellation and the timeout all need their turn.
  */
 export class Pace {
+  private rested = 0;
   private until = performance.now() + SLICE_MS;
 
   constructor(
@@ -15,13 +16,20 @@ export class Pace {
     private readonly pause: () => Promise<unknown> = setImmediate,
   ) {}
 
+  /** A clock that stands still during rests. */
+  get workingTime(): number {
+    return performance.now() - this.rested;
+  }
+
   get due(): boolean {
     return performance.now() > this.until;
   }
 
   /** Throws the signal's reason once it is aborted. */
   async rest(): Promise<void> {
+    const start = performance.now();
     await this.pause();
+    this.rested += performance.now() - start;
     this.signal?.throwIfAborted();
     this.until = performance.now() + SLICE_MS;
   }

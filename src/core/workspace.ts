@@ -8,6 +8,8 @@ export interface WorkspaceFolder {
   excludes: { glob: string; when?: string }[];
   /** The `files.encoding` setting. */
   encoding: string;
+  /** Its values for single languages, by a glob for the file's name. */
+  languageEncodings: [glob: string, encoding: string][];
 }
 
 export interface Workspace {

@@ -1,7 +1,7 @@
 import type { DeniedPaths } from '../access/denied';
 import { below, isUnder, paths } from '../access/paths';
 import { statOf } from '../access/realPath';
-import type { Root, Target } from '../access/roots';
+import { encodingAt, type Root, type Target } from '../access/roots';
 import { FileFilter, NO_FILTERS, type Filters } from './fileFilter';
 import { IgnoreRules } from './ignoreRules';
 import { NOISE, SkipRules } from './skipRules';
@@ -31,6 +31,11 @@ export class SearchFile {
   /** As an answer spells it. */
   get path(): string {
     return (this.area.root.prefix + this.relative).toWellFormed();
+  }
+
+  /** The encoding that the settings give it. */
+  get setting(): string {
+    return encodingAt(this.area.root, this.relative);
   }
 
   get location(): string {

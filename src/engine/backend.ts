@@ -1,3 +1,4 @@
+import { GrepError } from '../core/errors';
 import type { Span } from '../core/result';
 import type { Pattern } from '../request/pattern';
 import type { Area, SearchFile } from './area';
@@ -36,6 +37,7 @@ export class Report {
 
   /** A file that is gone is no loss. Anything else is. */
   failed(file: SearchFile, error: unknown): void {
+    if (error instanceof GrepError) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
     if (code !== 'ENOENT' && code !== 'ENOTDIR' && code !== 'ELOOP')
       this.unreadable.set(file.path || '.', code ?? message);

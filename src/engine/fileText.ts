@@ -12,6 +12,8 @@ import { openable } from './fileNames';
 const HEAD_BYTES = 8_000;
 const CHUNK_BYTES = 256 * 1024;
 
+export type TextSource = Pick<SearchFile, 'unsaved' | 'location' | 'setting'>;
+
 const MARKS: [encoding: string, mark: Buffer][] = [
   ['utf8', Buffer.of(0xef, 0xbb, 0xbf)],
   ['utf16le', Buffer.of(0xff, 0xfe)],
@@ -57,7 +59,7 @@ const head = Buffer.allocUnsafeSlow(HEAD_BYTES);
 /** Whether a file is text. If it is, `file.encoding` is set. Throws if it cannot be read. */
 export function sniff(file: SearchFile, asText = false): boolean {
   if (file.encoding !== undefined) return true;
-  const setting = file.unsaved === undefined ? file.area.root.encoding : 'utf8';
+  const setting = file.unsaved === undefined ? file.setting : 'utf8';
   const surelyText = asText || file.area.target.kind === 'file' || hasLanguageExtension(file.relative);
   let start = head.subarray(0, 0);
   if (file.unsaved !== undefined) start = head.subarray(0, head.write(file.unsaved));
@@ -89,11 +91,7 @@ export function isText(file: SearchFile, job: Job): boolean {
  * A file's text as ripgrep sees it: UTF-8 with no byte-order mark, in pieces.
  * Undecodable bytes in a UTF-8 file stay as they are, unless `decode` asks for U+FFFD.
  */
-export function* utf8Of(
-  file: Pick<SearchFile, 'unsaved' | 'location'>,
-  setting: string,
-  decode: boolean,
-): Generator<Buffer> {
+export function* utf8Of(file: TextSource, decode: boolean): Generator<Buffer> {
   if (file.unsaved !== undefined) {
     yield Buffer.from(file.unsaved.replace(/^\ufeff/, ''));
     return;
@@ -103,7 +101,7 @@ export function* utf8Of(
     let decoder: { write(bytes: Buffer): string; end(): string | undefined } | null | undefined;
     for (let piece of piecesOf(fd, stats.size)) {
       if (decoder === undefined) {
-        const [encoding, markLength] = encodingOf(piece, setting);
+        const [encoding, markLength] = encodingOf(piece, file.setting);
         piece = piece.subarray(markLength);
         decoder = encoding !== 'utf8' ? decoderFor(encoding) : decode ? new StringDecoder() : null;
       }
@@ -115,8 +113,8 @@ export function* utf8Of(
   }
 }
 
-export function textOf(file: Pick<SearchFile, 'unsaved' | 'location'>, setting: string): string {
-  return Buffer.concat([...utf8Of(file, setting, false)]).toString();
+export function textOf(file: TextSource): string {
+  return Buffer.concat([...utf8Of(file, false)]).toString();
 }
 
 function decoderFor(encoding: string): ReturnType<typeof iconv.getDecoder> {

@@ -86,6 +86,7 @@ export class Searcher {
       unsaved.has(file.relative) ? { add: () => {} } : sink.open(file);
     const discard = (file: SearchFile): void => void (unsaved.has(file.relative) || sink.discard(file));
     const onDisk = unsaved.size > 0 ? { ...job, sink: { open, discard } } : job;
+
     await Promise.all([this.searchDisk(area, onDisk), this.searchFiles([...unsaved.values()], job)]);
   }
 

@@ -1,7 +1,7 @@
 import type { DeniedPaths } from '../access/denied';
 import { paths } from '../access/paths';
 import { realPath } from '../access/realPath';
-import { rootOf, rootsOf, type Root } from '../access/roots';
+import { encodingAt, rootOf, rootsOf, type Root } from '../access/roots';
 import { enclosingScopes } from '../answer/enclosing';
 import { FileChanged } from '../answer/picks';
 import { GrepError } from '../core/errors';
@@ -11,7 +11,6 @@ import type { Backend } from '../engine/backend';
 import { Fallback } from '../engine/fallback/fallback';
 import { Indexes } from '../engine/index/indexes';
 import type { IndexOptions } from '../engine/index/rootIndex';
-import { encodingName } from '../engine/ripgrep/flags';
 import { Launcher, Unstartable } from '../engine/ripgrep/process';
 import { Ripgrep } from '../engine/ripgrep/ripgrep';
 import { Searcher } from '../engine/searcher';
@@ -115,8 +114,9 @@ export class Pipeline {
   }
 
   scopes({ location, lines, workspace }: Argument<'scopes'>): Reply<'scopes'> {
-    const { encoding } = rootOf(rootsOf(workspace.folders), location)?.root ?? workspace;
-    const scopes = enclosingScopes({ location, unsaved: this.unsavedTexts(undefined).get(location) }, encoding, lines);
+    const home = rootOf(rootsOf(workspace.folders), location);
+    const setting = home ? encodingAt(home.root, home.relative) : workspace.encoding;
+    const scopes = enclosingScopes({ location, setting, unsaved: this.unsavedTexts(undefined).get(location) }, lines);
     return lines.map((_, i) => scopes[i] ?? null);
   }
 
@@ -174,17 +174,12 @@ export class Pipeline {
         time.close();
       }
     };
-    const foreign = [workspace, ...workspace.folders].find(({ encoding }) => !encodingName(encoding))?.encoding;
-    let reason = `ripgrep cannot read the encoding ${foreign}`;
     try {
-      if (!foreign) return await attempt(new Ripgrep(this.launcher, workspace.ripgrepCommand));
+      return await attempt(new Ripgrep(this.launcher, workspace.ripgrepCommand));
     } catch (error) {
       if (!(error instanceof Unstartable)) throw error;
-      reason = error.message;
+      return attempt(new Fallback(error.message));
     }
-    if (workspace.ripgrepCommand.length > 0)
-      throw new GrepError('RipgrepUnavailable', reason, 'Clear agentGrep.ripgrepCommand.');
-    return attempt(new Fallback(reason));
   }
 }
 

@@ -129,7 +129,7 @@ class ScopeCorpus implements Corpus<SearchFile> {
   }
 
   state(file: SearchFile): { size: number; version: string } | undefined {
-    const { unsaved, area } = file;
+    const { unsaved } = file;
     if (unsaved !== undefined)
       return { size: unsaved.length, version: createHash('sha256').update(unsaved).digest('base64') };
     const stats = statOf(openable(file.location));
@@ -137,14 +137,14 @@ class ScopeCorpus implements Corpus<SearchFile> {
     return (
       stats && {
         size: stats.size,
-        version: isUnsettled(stats) ? randomUUID() : `${stampOf(stats)} ${area.root.encoding}`,
+        version: isUnsettled(stats) ? randomUUID() : `${stampOf(stats)} ${file.setting}`,
       }
     );
   }
 
   read(file: SearchFile): string | undefined {
     try {
-      return sniff(file) ? textOf(file, file.area.root.encoding) : undefined;
+      return sniff(file) ? textOf(file) : undefined;
     } catch (error) {
       return void this.task.report.failed(file, error);
     }

@@ -71,8 +71,33 @@ function readWorkspace(): Workspace {
   };
 }
 
-function encodingIn(folder: vscode.WorkspaceFolder | undefined): string {
-  const encoding = vscode.workspace.getConfiguration('files', folder).get<unknown>('encoding');
+/** `"[bat]": { "files.encoding": … }` applies to the files that extensions and `files.associations` give that language. */
+function languageEncodingsIn(folder: vscode.WorkspaceFolder): WorkspaceFolder['languageEncodings'] {
+  type Language = { id?: string; extensions?: string[]; filenames?: string[] };
+  const settings = vscode.workspace.getConfiguration('files', folder);
+  return (settings.inspect('encoding')?.languageIds ?? []).flatMap((languageId) => {
+    const encoding = encodingIn({ uri: folder.uri, languageId });
+    const manifests = vscode.extensions.all.map(
+      (each) => each.packageJSON as { contributes?: { languages?: Language[] } },
+    );
+    const languages = manifests
+      .flatMap((manifest) => manifest.contributes?.languages ?? [])
+      .filter(({ id }) => id === languageId);
+    const globs = [
+      ...Object.entries(settings.get<object>('associations') ?? {}).flatMap(([glob, id]) =>
+        id === languageId ? [glob] : [],
+      ),
+      ...languages.flatMap(({ extensions = [], filenames = [] }) => [
+        ...extensions.map((ending) => `*${ending}`),
+        ...filenames,
+      ]),
+    ];
+    return globs.map((glob): [string, string] => [glob, encoding]);
+  });
+}
+
+function encodingIn(scope: vscode.ConfigurationScope | undefined): string {
+  const encoding = vscode.workspace.getConfiguration('files', scope).get<unknown>('encoding');
   return typeof encoding === 'string' && !/^(?:utf-?8(?:bom)?)?$/i.test(encoding)
     ? encoding.toLowerCase().replace(/[-_]/g, '')
     : 'utf8';
@@ -87,5 +112,11 @@ function readFolder(folder: vscode.WorkspaceFolder): WorkspaceFolder {
     if (value === true) return [{ glob }];
     return value && typeof value.when === 'string' ? [{ glob, when: value.when }] : [];
   });
-  return { name: folder.name, path: folder.uri.fsPath, excludes, encoding: encodingIn(folder) };
+  return {
+    name: folder.name,
+    path: folder.uri.fsPath,
+    excludes,
+    encoding: encodingIn(folder),
+    languageEncodings: languageEncodingsIn(folder),
+  };
 }

@@ -40,6 +40,7 @@ export function workspaceOf(
         name: path.basename(folder.path ?? ''),
         excludes: [],
         encoding: 'utf8',
+        languageEncodings: [],
         ...folder,
       })),
     encoding: 'utf8',

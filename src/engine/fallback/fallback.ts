@@ -2,7 +2,7 @@ import { LIMITS } from '../../core/limits';
 import { Pace } from '../../core/pace';
 import type { Span } from '../../core/result';
 import type { Pattern } from '../../request/pattern';
-import { lowerAscii, requirementOf, type Requirement } from '../../request/regex/literals';
+import { prefilterOf } from '../../request/regex/literals';
 import type { Area, SearchFile } from '../area';
 import type { Backend, Job, MatchSink, Task } from '../backend';
 import { utf8Of } from '../fileText';
@@ -49,10 +49,10 @@ export class Fallback implements Backend {
 
   async search(files: SearchFile[], job: Job): Promise<void> {
     const pace = new Pace(job.signal);
-    const requirement = requirementOf(job.pattern.tree);
+    const mayMatch = prefilterOf(job.pattern.tree);
     for (const file of files) {
       try {
-        await this.searchFile(file, job, requirement, pace);
+        await this.searchFile(file, job, mayMatch, pace);
         job.report.searched++;
       } catch (error) {
         job.signal.throwIfAborted();
@@ -61,20 +61,20 @@ export class Fallback implements Backend {
     }
   }
 
-  private async searchFile(file: SearchFile, job: Job, requirement: Requirement, pace: Pace): Promise<void> {
+  private async searchFile(file: SearchFile, job: Job, mayMatch: (text: string) => boolean, pace: Pace): Promise<void> {
     const { pattern } = job;
     const byLine = pattern.reach === 'line';
     let sink: MatchSink | undefined;
     let line = 1;
     for (const block of blocksOf(file, byLine)) {
       const text = pattern.crlf ? block.replaceAll('\r\n', '\n') : block;
-      const possible = meets(requirement, folded(text));
+      const possible = mayMatch(text);
       for (const unit of byLine ? text.replace(/\n$/, '').split('\n') : [text]) {
         if (pace.due) await pace.rest();
         const found: { start: number; end: number }[] = [];
         let [at, byte] = [0, 0];
         const toByte = (index: number): number => (byte += Buffer.byteLength(unit.slice(at, (at = index))));
-        for (const [start, end] of possible && meets(requirement, folded(unit)) ? this.matches(pattern, unit) : []) {
+        for (const [start, end] of possible && mayMatch(unit) ? this.matches(pattern, unit) : []) {
           // No line starts after the last line end.
           if (byLine || start < unit.length || !unit.endsWith('\n'))
             found.push({ start: toByte(start), end: toByte(end) });
@@ -110,7 +110,7 @@ export class Fallback implements Backend {
 function* blocksOf(file: SearchFile, byLine: boolean): Generator<string> {
   let pending: Buffer[] = [];
   let length = 0;
-  for (const piece of utf8Of(file, file.area.root.encoding, false)) {
+  for (const piece of utf8Of(file, false)) {
     const end = byLine ? piece.lastIndexOf(10) + 1 : 0;
     if (end > 0) {
       yield Buffer.concat([...pending, piece.subarray(0, end)]).toString();
@@ -121,17 +121,4 @@ function* blocksOf(file: SearchFile, byLine: boolean): Generator<string> {
     if (length > LIMITS.multilineBytes) throw new Error('too much text at once for the fallback engine');
   }
   if (length > 0) yield Buffer.concat(pending).toString();
-}
-
-/** The text as a requirement spells it, whichever letter case the pattern asks for. */
-function folded(text: string): string {
-  const lower = lowerAscii(text);
-  return /[\u212a\u017f]/.test(lower) ? lower + lower.replaceAll('\u212a', 'k').replaceAll('\u017f', 's') : lower;
-}
-
-function meets(requirement: Requirement, text: string): boolean {
-  if (typeof requirement === 'string') return text.includes(requirement);
-  return 'all' in requirement
-    ? requirement.all.every((part) => meets(part, text))
-    : requirement.any.some((part) => meets(part, text));
 }

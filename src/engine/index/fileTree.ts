@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { below, commonFolder, isUnder } from '../../access/paths';
 import { attempt, statOf } from '../../access/realPath';
+import { LIMITS } from '../../core/limits';
 import type { Pace } from '../../core/pace';
 import type { Area } from '../area';
 import { kindOf, openable, readFolder, stampOf, type EntryKind } from '../fileNames';
@@ -62,6 +63,7 @@ export class FileTree {
   /** Set when a new name for a known file appears: the file's other names must be looked at. */
   gainedLink = false;
   private readonly stale = new Set<Folder>();
+  private listed = 0;
   private startOver = true;
   private rules!: IgnoreRules;
   /** New files that wait for ripgrep's verdict. */
@@ -202,6 +204,7 @@ export class FileTree {
   private judge(folder: Folder, relative: string, file: FileNode, listed: boolean): void {
     if (!listed || this.area.skips.globs.hasFile(relative)) return void this.skipped.set(relative, 'file');
     this.skipped.delete(relative);
+    if (++this.listed > LIMITS.indexedFiles) throw new Error(`the folder has over ${LIMITS.indexedFiles} files`);
     file.listed = true;
     folder.listed++;
     this.host.added(relative, file);
@@ -253,6 +256,7 @@ export class FileTree {
     if (child instanceof Folder) this.empty(child, watchers);
     else if (child?.kind === 'file' && child.listed) {
       folder.listed--;
+      this.listed--;
       this.host.removed(relative, changed);
     }
   }

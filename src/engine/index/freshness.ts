@@ -11,7 +11,7 @@ import { Watches } from './watches';
 
 /** Keeps a tree current: by events where the system promises their order, and otherwise by comparing. */
 export class Freshness {
-  /** How long the last comparison of the whole tree took. */
+  /** The least that a comparison of the whole tree has taken. */
   compareMs: number | undefined;
   isWorking = false;
   private readonly devices = new Set<number>();
@@ -68,9 +68,9 @@ export class Freshness {
 
   /** Compares the whole tree. It only marks what it finds, so searches need not wait for it. */
   async audit(): Promise<void> {
-    const start = performance.now();
+    const start = this.pace.workingTime;
     await compare(this.tree, '', this.pace);
-    this.compareMs = performance.now() - start;
+    this.compareMs = Math.min(this.compareMs ?? Infinity, this.pace.workingTime - start);
   }
 
   private async pass(scope: string): Promise<void> {

@@ -2,7 +2,7 @@ import type { Requirement } from '../../request/regex/literals';
 
 /**
  * A file's signature is a Bloom filter of its 4-grams, with ASCII letters in lower case. The rule that all else
- * rests on: if the file holds a text, every bit of every gram of that text is set. A change here needs a new
+ * rests on: if a line of the file holds a text, every bit of every gram of that text is set. A change here needs a new
  * `FORMAT` in storage.ts.
  */
 
@@ -11,12 +11,15 @@ const HASH_BITS = 24;
 /** Signatures come in these sizes, four to each doubling, so that files of one size can share a block. */
 const SMALLEST = 256;
 const LARGEST = 2 ** 19;
-const BITS_PER_GRAM = 3;
+const BITS_PER_GRAM = 3.7;
 /** A false hit costs a read of the whole file, so a large file with few distinct grams gets more bits. */
-const BITS_PER_BYTE = 0.1;
+const BITS_PER_BYTE = 0.05;
 const MOST_BITS_PER_GRAM = 12;
 
 const LOWER = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte));
+
+/** No required text holds a line end, so grams start afresh after one. That saves a tenth of them. */
+const CARRY = Int32Array.from({ length: 256 }, (_, byte) => (byte === 10 ? 0 : -1));
 
 function hashOf(gram: number): number {
   return Math.imul(gram ^ (gram >>> 15), 0x9e3779b1) >>> (32 - HASH_BITS);
@@ -43,7 +46,7 @@ export class GramCollector {
     const { seen, grams } = this;
     let { count, last: gram } = this;
     for (let i = 0; i < bytes.length; i++) {
-      gram = (gram << 8) | LOWER[bytes[i]];
+      gram = ((gram << 8) | LOWER[bytes[i]]) & CARRY[bytes[i]];
       const hash = hashOf(gram);
       if ((seen[hash >>> 5] & (1 << hash)) !== 0) continue;
       seen[hash >>> 5] |= 1 << hash;

@@ -9,7 +9,7 @@ import { RootIndex, WORTH_INDEXING, type IndexOptions } from './rootIndex';
 import { Watches } from './watches';
 
 /** An index that gave up, or found its folder small, is thought about again after this long. */
-const RETRY_MS = 5 * 60_000;
+const RETRY_MS = 30 * 60_000;
 
 /** The indexes of the workspace's folders. */
 export class Indexes {
@@ -121,6 +121,7 @@ function settingsOf(workspace: Workspace, { root, holes }: Target): string {
     root.named,
     root.excludes,
     root.encoding,
+    root.languageEncodings,
     holes,
     workspace.deniedPaths,
     workspace.ripgrepCommand,

@@ -66,7 +66,7 @@ export class RootIndex {
   ) {
     const { signal } = this.stop;
     const pace = new Pace(signal, () => (host.isBusy() ? sleep(BUSY_PAUSE_MS) : setImmediate()));
-    this.file = storageFile(host.storage, area.root.real, area.root.encoding);
+    this.file = storageFile(host.storage, area.root);
     this.tree = new FileTree(
       area,
       {
@@ -119,6 +119,7 @@ export class RootIndex {
     if (performance.now() - this.audited > AUDIT_INTERVAL_MS)
       [this.audited, this.auditWanted] = [performance.now(), true];
     if (this.auditWanted) this.wantUpkeep();
+    this.retireIfSlow();
     return inTime === true && !this.retired;
   }
 
@@ -126,7 +127,7 @@ export class RootIndex {
   select(area: Area, query: Query): { files: SearchFile[]; binaries: SearchFile[] } {
     const files: SearchFile[] = [];
     const binaries: SearchFile[] = [];
-    const { encoding } = area.root;
+
     const take = (relative: string, size: number, list = files): SearchFile | undefined => {
       if (!area.accepts(relative)) return undefined;
       const file = area.file(relative);
@@ -136,7 +137,8 @@ export class RootIndex {
     };
     this.signatures.select(query, ({ relative, size }) => {
       const file = take(relative, size);
-      if (file) file.encoding = encoding;
+      // Under any other setting, only files of plain ASCII are signed.
+      if (file) file.encoding = 'utf8';
     });
     for (const { relative, size, kind, current } of this.signatures.plain) {
       if (current) take(relative, size, kind === 'binary' ? binaries : files);
@@ -201,12 +203,19 @@ export class RootIndex {
     if (files < WORTH_INDEXING.files && bytes < WORTH_INDEXING.bytes)
       this.retire('the folder is small enough to scan', true);
     else if (this.freshness.method === 'compare') {
+      // Listing is only part of a scan. At best, ripgrep reads 4 GB a second.
+      this.scanMs = Math.max(this.scanMs, bytes / 4e6);
       await this.freshness.catchUp('');
-      // Searching the candidates comes on top of comparing.
-      const quicker = (this.freshness.compareMs ?? 0) < 0.7 * Math.max(this.scanMs, bytes / 4e6);
-      if (!quicker) this.retire('checking it for changes takes as long as a scan here');
+      this.retireIfSlow();
     }
     return this.retired !== undefined;
+  }
+
+  /** Searching the candidates comes on top of comparing, so comparing has to win by a margin. */
+  private retireIfSlow(): void {
+    const { method, compareMs = 0 } = this.freshness;
+    if (method === 'events' || this.host.always || compareMs < 0.7 * this.scanMs) return;
+    this.retire('checking it for changes takes as long as a scan here');
   }
 
   private wantUpkeep(): void {

@@ -34,8 +34,8 @@ export async function signAll(work: SigningWork, onProgress: (share: number | un
       for (let bytes = 0; next < Math.min(queue.length, start + BATCH.files) && bytes < BATCH.bytes;)
         bytes += queue[next++][1].size;
       const batch = queue.slice(start, next);
-      const { real: root, encoding } = area.root;
-      const signings = await signer.sign({ root, encoding, files: batch.map(([relative]) => relative) });
+
+      const signings = await signer.sign({ root: area.root, files: batch.map(([relative]) => relative) });
       batch.forEach(([relative, file], i) => {
         const signing = signings[i];
         again ||= signing.kind === 'unsettled';

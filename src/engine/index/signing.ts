@@ -1,13 +1,13 @@
 import { isAscii } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import { encodingAt, type Root } from '../../access/roots';
 import { isUnsettled, stampOf } from '../fileNames';
 import { encodingOf, isBinary, openFile, piecesOf } from '../fileText';
 import { GramCollector } from './grams';
 
 export interface SigningBatch {
-  root: string;
-  encoding: string;
+  root: Root;
   files: string[];
 }
 
@@ -28,13 +28,15 @@ export class Signer {
   private readonly collector = new GramCollector();
   private readonly buffer = Buffer.allocUnsafeSlow(4 * 2 ** 20);
 
-  sign({ root, encoding, files }: SigningBatch): Signing[] {
+  sign({ root, files }: SigningBatch): Signing[] {
     return files.map((relative) => {
       let fd: number | undefined;
       try {
-        const opened = openFile(path.join(root, relative));
+        const opened = openFile(path.join(root.real, relative));
         fd = opened.fd;
-        return isUnsettled(opened.stats) ? { kind: 'unsettled' } : this.signOpen(fd, opened.stats, relative, encoding);
+        return isUnsettled(opened.stats)
+          ? { kind: 'unsettled' }
+          : this.signOpen(fd, opened.stats, relative, encodingAt(root, relative));
       } catch {
         this.collector.finish(0);
         return { kind: 'unreadable' };

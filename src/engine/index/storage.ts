@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
+import type { Root } from '../../access/roots';
 import { Signatures, type Entry } from './signatures';
 
 /**
@@ -21,8 +22,9 @@ interface Header {
 }
 
 /** Signatures depend on the encoding as well as on the files. */
-export function storageFile(folder: string, root: string, encoding: string): string {
-  return path.join(folder, `${createHash('sha256').update(`${root}\0${encoding}`).digest('hex').slice(0, 32)}.index`);
+export function storageFile(folder: string, { real, encoding, languageEncodings }: Root): string {
+  const key = JSON.stringify([real, encoding, languageEncodings]);
+  return path.join(folder, `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.index`);
 }
 
 function bytesOf(words: Int32Array): Uint8Array {

@@ -12,6 +12,8 @@ export class Messages {
   readonly leftOutByType: string[] = [];
   /** Paths that could not be read. Those that merely vanished are not among them. */
   readonly failures: { path: string; cause: string }[] = [];
+  /** Whether any message was about a path, which explains an exit code of 2. */
+  namesPaths = false;
   /** The start of whatever is not debugging output. */
   text = '';
   private pending = '\n';
@@ -39,6 +41,7 @@ export class Messages {
       /^(.*?): (?:IO error for operation on .*: )?([^\n:]*\(os error \d+\)|PCRE2: [^\n]*)$/s.exec(record) ??
       OTHER.exec(record) ??
       [];
+    this.namesPaths ||= Boolean(path);
     if (path && !VANISHED.test(cause))
       this.failures.push({ path: relative(path), cause: cause.replace(/ \(os error \d+\)/, '') });
   }

@@ -87,7 +87,8 @@ export class Launcher {
       const { pid, stdin, stdout, stderr } = child;
       if (pid === undefined || !stdout || !stderr) return;
       const stop = (reason: Error): void => {
-        if (child.exitCode === null || command.length > 0) killTree(pid);
+        if (command.length > 0) killTree(pid);
+        else child.kill('SIGKILL');
         for (const stream of [stdin, stdout, stderr]) stream?.destroy();
         reject(reason);
       };

@@ -1,17 +1,20 @@
 import fs from 'node:fs';
 import os from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { realPath, statOf } from '../../access/realPath';
+import { isAllUtf8 } from '../../access/roots';
 import { GrepError } from '../../core/errors';
 import type { Span } from '../../core/result';
 import { clip, oneLine } from '../../core/wording';
 import { invalidAt, type Pattern } from '../../request/pattern';
+import { prefilterOf } from '../../request/regex/literals';
 import type { Area, SearchFile } from '../area';
 import type { Backend, Job, Task } from '../backend';
 import { pathFromBytes } from '../fileNames';
-import { isText, openFile } from '../fileText';
+import { isText, openFile, textOf } from '../fileText';
 import { planBatches } from './batches';
-import { ALWAYS, canDeny, DENYING, encodingFlags, outputFlags, regexFlags, walkFlags } from './flags';
+import { ALWAYS, canDeny, DENYING, encodingFlags, encodingName, outputFlags, regexFlags, walkFlags } from './flags';
 import { JsonOutput, SpanningMatches } from './jsonOutput';
 import { LineOutput, type OutputReader } from './lineOutput';
 import { Messages } from './messages';
@@ -64,7 +67,8 @@ export class Ripgrep implements Backend {
 
   walk(area: Area, job: Job): Promise<SearchFile[]> | undefined {
     // Another build's debugging output may differ, and one `--encoding` would misread files with a byte-order mark.
-    const able = this.command.length === 0 && area.root.encoding === 'utf8' && !area.filter.selects && canDeny(area);
+
+    const able = this.command.length === 0 && isAllUtf8(area.root) && !area.filter.selects && canDeny(area);
     return able ? this.walkAndSearch(area, job) : undefined;
   }
 
@@ -108,7 +112,7 @@ export class Ripgrep implements Backend {
     const piped: SearchFile[] = [];
     for (const file of files) {
       const encoding = file.encoding ?? 'utf8';
-      if (file.unsaved !== undefined || !file.relative.isWellFormed()) piped.push(file);
+      if (file.unsaved !== undefined || !file.relative.isWellFormed() || !encodingName(encoding)) piped.push(file);
       else if (!byEncoding.get(encoding)?.push(file)) byEncoding.set(encoding, [file]);
     }
     const named = [...byEncoding.values()].map((group) => {
@@ -118,7 +122,8 @@ export class Ripgrep implements Backend {
       );
       return pLimit(processes).map(batches, (batch) => this.searchNamed(batch, threads, job));
     });
-    await Promise.all([...named, pLimit(4).map(piped, (file) => this.searchPiped(file, job))]);
+    const mayMatch = piped.length > 0 ? prefilterOf(job.pattern.tree) : () => true;
+    await Promise.all([...named, pLimit(4).map(piped, (file) => this.searchPiped(file, job, mayMatch))]);
   }
 
   private async searchNamed(files: SearchFile[], threads: number, job: Job): Promise<void> {
@@ -139,16 +144,21 @@ export class Ripgrep implements Backend {
     for (const { path, cause } of messages.failures) job.report.unreadable.set(files[0].area.file(path).path, cause);
   }
 
-  /** An unsaved file, or one whose name cannot be an argument. */
-  private async searchPiped(file: SearchFile, job: Job): Promise<void> {
+  /** An unsaved file, one in an encoding that ripgrep lacks, or one whose name cannot be an argument. */
+  private async searchPiped(file: SearchFile, job: Job, mayMatch: (text: string) => boolean): Promise<void> {
+    await setImmediate();
+    job.signal.throwIfAborted();
+    const encoding = file.encoding ?? 'utf8';
     let input: string | number;
     try {
-      input = file.unsaved ?? openFile(file.location).fd;
+      input = file.unsaved ?? (encodingName(encoding) ? openFile(file.location).fd : textOf(file));
     } catch (error) {
       return job.report.failed(file, error);
     }
+    // Each takes a process of its own, which is worth saving.
+    if (typeof input === 'string' && !mayMatch(input)) return void job.report.searched++;
     try {
-      const args = ['--text', ...encodingFlags(file.encoding ?? 'utf8', job.pattern), '-'];
+      const args = ['--text', ...encodingFlags(typeof input === 'string' ? 'utf8' : encoding, job.pattern), '-'];
       const messages = await this.find(job, { args, cwd: file.area.root.real, input }, () => file);
       for (const { cause } of messages.failures) job.report.unreadable.set(file.path, cause);
     } finally {
@@ -172,8 +182,9 @@ export class Ripgrep implements Backend {
       pattern.reach === 'line' ? new LineOutput(open) : new JsonOutput(new SpanningMatches(open, overflow));
     const cap = most !== undefined && pattern.reach === 'line' ? [`--max-count=${most}`] : [];
     const args = [...outputFlags(pattern), ...regexFlags(pattern), ...cap].concat(how.args);
-    const { messages, searched } = await this.run({ ...how, args, signal }, reader, pattern);
+    const { messages, searched, exit } = await this.run({ ...how, args, signal }, reader, pattern);
     report.searched += searched;
+    if (exit === 2 && !messages.namesPaths) throw await this.failure(exit, messages, signal);
     return messages;
   }
 

@@ -1,4 +1,4 @@
-import { nodesOf, type Node } from './tree';
+import { escapeRegex, nodesOf, type Node } from './tree';
 
 /**
  * Text that every match must hold, with ASCII letters in lower case. It is a superset test: a file that
@@ -24,6 +24,19 @@ export function requirementOf(node: Node): Requirement {
     default:
       return { all: [] };
   }
+}
+
+/** A quick test of a text, false only if the pattern cannot match in it. */
+export function prefilterOf(tree: Node): (text: string) => boolean {
+  const compile = (requirement: Requirement): ((text: string) => boolean) => {
+    if (typeof requirement === 'string') {
+      const regex = new RegExp(escapeRegex(requirement), 'iu');
+      return (text) => regex.test(text);
+    }
+    const parts = ('all' in requirement ? requirement.all : requirement.any).map(compile);
+    return (text) => parts['all' in requirement ? 'every' : 'some']((passes) => passes(text));
+  };
+  return compile(requirementOf(tree));
 }
 
 function sequenceRequirement(items: Node[]): Requirement {
@@ -95,7 +108,7 @@ function spellChars(chars: string[], fold: boolean): string[] | undefined {
   return chars.some((char) => unsure.test(char)) ? undefined : few(chars.map(lowerAscii));
 }
 
-export function lowerAscii(text: string): string {
+function lowerAscii(text: string): string {
   return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
 

@@ -47,6 +47,15 @@ underEachEngine('file content', (project) => {
     });
   }
 
+  it("honours a language's own files.encoding", async () => {
+    const folder = { languageEncodings: [['*.bat', 'windows1252']] as [string, string][] };
+    const p = await project(
+      { 'a.BAT': latin1('caf\xe9\n'), 'b.txt': 'café\n', 'c.txt': latin1('caf\xe9\n') },
+      { folder },
+    );
+    await p.expect('café', ['a.BAT:1', 'b.txt:1']);
+  });
+
   it('takes an undecodable byte for one character', async () => {
     const p = await project({ 'old.c': latin1('/* caf\xe9 */ needle\n'), 'new.c': '/* café */ needle\n' });
     for (const pattern of ['needle', '/\\*.*needle', 'caf. ', 'c[^ ]+ \\*', 'ca.. \\*', 'f\\S \\*', '^.{17}$'])
