@@ -1,8 +1,9 @@
+// Usage: npm run generate
 import fs from 'node:fs';
-import { fileTypesJson } from './fileTypes';
-import { modelDescription, publishedSchema } from './toolSchema';
+import path from 'node:path';
+import { generatedFiles } from './generated';
+import { projectRoot, runScript } from './project';
 
-const manifest = JSON.parse(fs.readFileSync('package.json', 'utf8'));
-Object.assign(manifest.contributes.languageModelTools[0], { modelDescription, inputSchema: publishedSchema() });
-fs.writeFileSync('package.json', JSON.stringify(manifest, null, 2) + '\n');
-fs.writeFileSync('src/request/ripgrepTypes.json', fileTypesJson());
+runScript(async () => {
+  for (const [file, text] of await generatedFiles()) fs.writeFileSync(path.join(projectRoot, file), text);
+});

@@ -1,11 +1,19 @@
 export type ErrorCode =
+  /** The pattern is empty, too long, or beyond repair. The message gives the position. */
   | 'InvalidPattern'
+  /** The path is malformed or is no file or folder, or no folder is open. */
   | 'InvalidPath'
+  /** Another field is wrong. For an unknown `type`, the message lists the nearest. */
   | 'InvalidArgument'
+  /** Nothing is at the path. The message lists the nearest that may be read. */
   | 'PathNotFound'
+  /** Restricted Mode, a denied or unreadable path, or an outside one with no consent. */
   | 'PermissionDenied'
+  /** No ripgrep starts, and the fallback cannot or may not serve the call. */
   | 'RipgrepUnavailable'
+  /** Time ran out with nothing found. */
   | 'Timeout'
+  /** Anything else, with ripgrep's message. */
   | 'ExecutionFailed';
 
 /** A failed search. Its message reads `Code: cause. What to do next.` */

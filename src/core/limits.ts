@@ -16,17 +16,18 @@ export const LIMITS = {
   contextLines: 1_000,
   /** Rows in a page. A larger `limit` is clamped. */
   pageRows: 2_000,
+  /** Rows that `offset` skips. */
   offset: 100_000_000,
-  /** Characters kept of one line. */
+  /** Characters kept of one line: the largest `max_line_length`. */
   lineLength: 100_000,
   /** Bytes of one run of adjacent multiline matches. A file with a longer one is reported as unsearched. */
   multilineBytes: 32 * 2 ** 20,
-  /** Bytes of text in an answer. */
+  /** Bytes of text in an answer. A longer page ends early. */
   textBytes: 1_000_000,
   /** Ripgrep processes at one time. Further ones wait. */
   processes: 8,
   /** Files in one folder's index. A larger folder is scanned. */
   indexedFiles: 1_000_000,
-  /** Seconds. A larger setting is clamped. */
+  /** Seconds for one search. A larger setting is clamped. */
   timeoutSeconds: 300,
 } as const;

@@ -37,20 +37,35 @@ export interface CountRow {
 }
 
 export type NoteCode =
+  /** It matches in another letter case. */
   | 'lead_case'
+  /** It matches outside `path` or the filters. */
   | 'lead_scope'
+  /** It matches in ignored files or noise folders. */
   | 'lead_ignored'
+  /** It matches as literal text, in grep's dialect, in the other Unicode form, or without `word`. */
   | 'lead_pattern'
+  /** It matches in a binary file. */
   | 'lead_binary'
+  /** The path and the filters left no file to search. */
   | 'no_files_selected'
+  /** In a complete answer to `a|b|c`, these plain-text branches matched nothing. */
   | 'unmatched_alternatives'
+  /** The look for leads was cut short. */
   | 'unchecked_leads'
+  /** Denied files lay in scope, and the answer is empty or `include` selects them. */
   | 'denied_files'
+  /** Links in scope lead to folders that were not searched. */
   | 'links_skipped'
+  /** These paths could not be searched, so the answer is partial. */
   | 'unreadable'
+  /** Time ran out, so the answer is partial. */
   | 'timeout'
+  /** The pattern did not compile, and this one ran in its place. */
   | 'pattern_repaired'
+  /** These fields of the call were ignored. */
   | 'unknown_field'
+  /** Ripgrep could not start, and a slower engine answered. */
   | 'fallback_engine';
 
 export interface Note {

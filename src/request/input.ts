@@ -12,6 +12,8 @@ interface Spelling {
   /** Absent for an option that is always on here. */
   field?: Field;
   convert?: (value: unknown) => unknown;
+  /** For the manual. */
+  remark?: string;
 }
 
 const OUTPUT_MODES = new Map<unknown, string>([
@@ -22,16 +24,24 @@ const OUTPUT_MODES = new Map<unknown, string>([
 /** Other tools' names for our fields. */
 export const SPELLINGS: Record<string, Spelling> = {
   glob: { field: 'include' },
-  output_mode: { field: 'mode' },
+  output_mode: { field: 'mode', remark: '`content` is `lines`, and `files_with_matches` is `paths`' },
   '-i': { field: 'ignore_case' },
-  '-n': {},
+  '-n': { remark: 'Lines are always numbered' },
   '-A': { field: 'after_lines' },
   '-B': { field: 'before_lines' },
   '-C': { field: 'context_lines' },
   context: { field: 'context_lines' },
-  head_limit: { field: 'limit', convert: (value) => (value === 0 ? LIMITS.pageRows : value) },
+  head_limit: {
+    field: 'limit',
+    remark: '0 is the largest page',
+    convert: (value) => (value === 0 ? LIMITS.pageRows : value),
+  },
   includePattern: { field: 'include' },
-  isRegexp: { field: 'literal', convert: (value) => (typeof value === 'boolean' ? !value : value) },
+  isRegexp: {
+    field: 'literal',
+    remark: 'its opposite',
+    convert: (value) => (typeof value === 'boolean' ? !value : value),
+  },
   maxResults: { field: 'limit' },
   includeIgnoredFiles: { field: 'include_all' },
 };
