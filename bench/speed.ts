@@ -58,7 +58,7 @@ async function measure(editor: Editor, tree: string, group: string, patterns: st
 /** The time until a search is served by the index, and the tree's files as that search counts them. */
 async function untilIndexed(editor: Editor) {
   const start = performance.now();
-  const probe = { pattern: '.', mode: 'count', recursive: false };
+  const probe = { pattern: 'any rare text', mode: 'count', recursive: false };
   await until(
     'the index',
     async () => (await grep(editor, probe)).result.diagnostics.index.used || void (await sleep(100)),

@@ -5,7 +5,8 @@ import { paths } from './paths';
 
 /** Denied unless the name says that the file is a model to copy. */
 export const ENV_FILES = ['.env', '.env.*', '*.env', '.envrc'];
-const HARMLESS_NAME = /(?:example|sample|template)[^/]*$/i;
+export const HARMLESS_WORDS = ['example', 'sample', 'template'];
+const HARMLESS_NAME = new RegExp(`(?:${HARMLESS_WORDS.join('|')})[^/]*$`, 'i');
 
 /** A trailing `/` names a folder. The others name files only, since a package may be called `api.key`. */
 export const SECRET_FILES = [

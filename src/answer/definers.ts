@@ -1,5 +1,6 @@
 import type { Pattern } from '../request/pattern';
 import { namesOf } from '../request/regex/literals';
+import { escapeRegex } from '../request/regex/tree';
 import { definitionOn } from './lexical/definitions';
 import type { Language } from './lexical/languages';
 
@@ -15,15 +16,32 @@ export const Grade = {
   defines: 4,
 } as const;
 
+/** `read` is in `thread` and `already`. */
+const SHORTEST_PART = 5;
+
+/** Nobody looks for the definition of these, and they are on millions of lines. */
+const KEYWORDS = new Set(
+  `struct class enum union interface typedef func function def fn static const void int char long unsigned
+  public private return if else for while include define import export`.split(/\s+/),
+);
+
 /** Judges matching lines, given as UTF-8 bytes, one to a character. */
 export class Definers {
   private readonly names: Set<string>;
-  /** Short enough, and a name would be part of any other. */
+  /** The names that are long enough to mean something as part of another. */
   private readonly parts: string[];
+  /** With no such name, a line must hold one whole, which is far quicker to test than the rules are. */
+  private readonly whole: RegExp | undefined;
 
   constructor(private readonly pattern: Pattern) {
-    this.names = new Set(namesOf(pattern.tree).map((name) => this.fold(Buffer.from(name).toString('latin1'))));
-    this.parts = [...this.names].filter((name) => name.length >= 3).slice(-20);
+    this.names = new Set(
+      namesOf(pattern.tree)
+        .filter((name) => !KEYWORDS.has(name))
+        .map((name) => this.fold(Buffer.from(name).toString('latin1'))),
+    );
+    this.parts = [...this.names].filter((name) => name.length >= SHORTEST_PART).slice(-20);
+    const names = [...this.names].map(escapeRegex).join('|');
+    if (this.parts.length === 0) this.whole = new RegExp(`(?<!\\w)(?:${names})(?!\\w)`, pattern.ignoreCase ? 'i' : '');
   }
 
   /** A pattern that spells out no name has no definition. */
@@ -32,7 +50,7 @@ export class Definers {
   }
 
   grade(language: Language, bytes: string, column: number): number {
-    const definition = definitionOn(language, bytes);
+    const definition = this.whole?.test(bytes) === false ? undefined : definitionOn(language, bytes);
     if (!definition) return Grade.none;
     const { start, strength } = definition;
     const name = this.fold(definition.name);

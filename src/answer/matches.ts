@@ -15,9 +15,9 @@ export interface Hit {
 }
 
 /** Hits pin the chunks of output that they were cut from. Past these, a page's hits are fetched by a second search. */
-const KEPT = { hits: 60_000, streamedBytes: 8_000_000 };
-/** So many of a file's definitions come before its other rows. */
-const PROMOTED = 3;
+const KEPT = { hits: 8_000, streamedBytes: 2_000_000 };
+/** By relevance, each file shows this many rows before any shows more. As many of its definitions come first. */
+export const FIRST_SHARE = 3;
 
 export interface Keeping {
   /** The most rows that the page can need from the start of one file. */
@@ -50,14 +50,6 @@ export class Matches implements Sink {
       this.keeping.ranks && !this.definers.isIdle ? languageOf(file.relative) : undefined,
     );
   }
-
-  discard(file: SearchFile): void {
-    for (const matches of this.files) {
-      if (matches.file !== file) continue;
-      this.files.delete(matches);
-      this.total -= matches.count;
-    }
-  }
 }
 
 export class FileMatches implements MatchSink {
@@ -87,7 +79,9 @@ export class FileMatches implements MatchSink {
     all.bytesSeen += (bytes?.length ?? 0) + 10;
     all.keeping.observe?.(bytes);
     const hasRoom = all.hitsKept < KEPT.hits && all.bytesSeen < KEPT.streamedBytes;
-    if (hasRoom && ordinal < all.keeping.perFile) {
+    // With as many files as the page has rows, none gets past its first share.
+    const isCrowded = all.keeping.ranks && all.files.size > all.keeping.perFile;
+    if (hasRoom && ordinal < (isCrowded ? Math.min(FIRST_SHARE, all.keeping.perFile) : all.keeping.perFile)) {
       (this.hits ??= []).push({ line, endLine, column, bytes });
       all.hitsKept++;
     }
@@ -110,9 +104,9 @@ export class FileMatches implements MatchSink {
 
   private promote(ordinal: number, grade: number, hit: Hit | undefined): void {
     const definitions = (this.definitions ??= []);
-    if (definitions.length === PROMOTED && definitions[PROMOTED - 1].grade >= grade) return;
+    if (definitions.length === FIRST_SHARE && definitions[FIRST_SHARE - 1].grade >= grade) return;
     this.grade = Math.max(this.grade, grade);
     definitions.push({ ordinal, grade, hit });
-    definitions.sort((a, b) => b.grade - a.grade).splice(PROMOTED);
+    definitions.sort((a, b) => b.grade - a.grade).splice(FIRST_SHARE);
   }
 }

@@ -57,7 +57,6 @@ export async function picksOf(slots: Slot[], all: Matches, searcher: Searcher, s
       };
       return { add };
     },
-    discard() {},
   };
   if (most > 0) await searcher.searchFiles([...missing.keys()], { pattern, sink, signal, most, report: new Report() });
   return wanted.map(({ file, hit }): Pick => {

@@ -4,19 +4,34 @@ import type { SearchFile } from '../engine/area';
 import { openable } from '../engine/fileNames';
 import type { Search } from '../request/search';
 import { Grade } from './definers';
-import { fileClass } from './fileClass';
+import { fileClass, type FileClass } from './fileClass';
 import type { FileMatches } from './matches';
 
-/** Puts the files in the order of their rows. It is total, so pages never overlap. */
-export function rank(files: Iterable<FileMatches>, sort: Search['sort']): FileMatches[] {
-  const list = [...files];
-  for (const each of list) each.rank = sort === 'relevance' ? relevance(each) : plainRank(each.file, sort);
-  return list.sort((a, b) => a.rank - b.rank || byPath(a.file, b.file));
+/**
+ * Puts the files in the order of their rows. It is total, so pages never overlap.
+ * Past the first `wanted` files, the rest may follow in any order.
+ */
+export function rank(files: Iterable<FileMatches>, sort: Search['sort'], wanted: number): FileMatches[] {
+  const compare = (a: FileMatches, b: FileMatches): number => a.rank - b.rank || byPath(a.file, b.file);
+  const best: FileMatches[] = [];
+  const rest: FileMatches[] = [];
+  /** A file that comes after this one is not wanted. */
+  let bar: FileMatches | undefined;
+  const fails = (each: FileMatches): boolean => bar !== undefined && compare(each, bar) > 0;
+  for (const each of files) {
+    each.rank = sort === 'relevance' ? relevance(each.grade, 0) : plainRank(each.file, sort);
+    // Most files fail even as source, which saves finding out what they are.
+    if (sort === 'relevance' && !fails(each)) each.rank = relevance(each.grade, fileClass(each.file.relative));
+    (fails(each) ? rest : best).push(each);
+    if (best.length < 2 * wanted) continue;
+    for (const dropped of best.sort(compare).splice(wanted)) rest.push(dropped);
+    bar = best[wanted - 1];
+  }
+  return best.sort(compare).concat(rest);
 }
 
 /** Files that define the name, then source, tests, docs and generated files. */
-function relevance({ file, grade }: FileMatches): number {
-  const kind = fileClass(file.relative);
+function relevance(grade: number, kind: FileClass): number {
   if (grade >= Grade.definesValue) return 2 * kind + (Grade.defines - grade);
   if (grade === Grade.declares && kind < 2) return 8 + kind;
   return 10 + 2 * kind + Number(grade === Grade.none);

@@ -1,8 +1,5 @@
 import type { Search } from '../request/search';
-import type { FileMatches } from './matches';
-
-/** Each file's share of the first round. Every later round doubles what a file has had. */
-const FIRST_SHARE = 3;
+import { FIRST_SHARE, type FileMatches } from './matches';
 
 /** A row, as the `n`th of its file. */
 export interface Slot {
@@ -11,7 +8,8 @@ export interface Slot {
 }
 
 /**
- * The rows from `offset` on. By relevance, rows are dealt in rounds, so that a cut page spreads over files.
+ * The rows from `offset` on. By relevance, rows are dealt in rounds, so that a cut page spreads over files:
+ * each round doubles what a file has had.
  * The order depends on neither `offset` nor `limit`.
  */
 export function slotsOf(
@@ -45,7 +43,7 @@ export function remainingAfter(
   let had = to;
   for (const matches of ranked) {
     const left = matches.count - (matches === last.matches ? last.n + 1 : had);
-    if (left > 0) rows.push([matches.file.path, left]);
+    if (left > 0) rows.push([matches.file.area.root.prefix + matches.file.relative, left]);
     if (matches === last.matches) had = from;
   }
   return rows;

@@ -2,7 +2,7 @@ import { commonFolder, isUnder, parentOf } from '../access/paths';
 import type { Root } from '../access/roots';
 import { LIMITS } from '../core/limits';
 import type { Note } from '../core/result';
-import { plural, showPath } from '../core/wording';
+import { byText, plural, showPath } from '../core/wording';
 import type { Search } from '../request/search';
 
 /** Copilot moves a text part over 8,192 characters to a file, and shows the model none of it. */
@@ -63,18 +63,19 @@ export function restLine(remaining: number, where: string, nextOffset: number): 
 /** The files or folders that hold most of these rows, with how many each holds. */
 export function whereMostAre(rows: [path: string, count: number][]): string {
   const total = rows.reduce((sum, [, count]) => sum + count, 0);
+  const larger = (a: [string, number], b: [string, number]): number => b[1] - a[1] || byText(a[0], b[0]);
   const top = (counts: Iterable<[string, number]>): [string, number][] => {
     const best: [string, number][] = [];
     for (const entry of counts) {
-      if (best.length < 3 || entry[1] > best[2][1])
-        best.splice(0, 3, ...[...best, entry].sort((a, b) => b[1] - a[1]).slice(0, 3));
+      if (best.length < 3 || larger(entry, best[2]) < 0)
+        best.splice(0, 3, ...[...best, entry].sort(larger).slice(0, 3));
     }
     return best;
   };
   let best = top(rows);
   // Go down from the folder that holds them all, for as long as one part of it holds nearly all.
   for (
-    let folder = rows.map(([path]) => parentOf(path)).reduce(commonFolder);
+    let folder = rows.reduce((common, [path]) => commonFolder(common, path), parentOf(rows[0][0]));
     best.reduce((sum, [, count]) => sum + count, 0) < total / 2;
   ) {
     const parts = new Map<string, number>();

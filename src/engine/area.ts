@@ -18,14 +18,14 @@ export interface AreaOptions {
 export class SearchFile {
   /** The editor's text, if it has unsaved changes. */
   unsaved: string | undefined;
-  /** Set once it is known to be text: the encoding to search it in. A byte-order mark overrides `utf8`. */
-  encoding: string | undefined;
-  /** In bytes, where the index knows it. */
-  size: number | undefined;
 
   constructor(
     readonly area: Area,
     readonly relative: string,
+    /** In bytes, where the index knows it. */
+    readonly size?: number,
+    /** Set once it is known to be text: the encoding to search it in. A byte-order mark overrides `utf8`. */
+    public encoding?: string,
   ) {}
 
   /** As an answer spells it. */
@@ -98,6 +98,12 @@ export class Area {
   /** Everything but ignore files, which whoever lists the files applies. */
   accepts(relative: string): boolean {
     return this.selects(relative) && !this.isDenied(relative);
+  }
+
+  /** `accepts`, for a file that the index has found to be neither skipped by a glob nor denied where it is. */
+  acceptsSigned(relative: string): boolean {
+    const mayDiffer = this.alias !== undefined || this.skips.hasConditions;
+    return mayDiffer ? this.accepts(relative) : this.contains(relative) && this.filter.passes(relative);
   }
 
   /** Whether the call asks for this file, denied or not. */

@@ -19,8 +19,6 @@ export interface MatchSink {
 export interface Sink {
   /** Called before a file's first match. */
   open(file: SearchFile): MatchSink;
-  /** Takes back a file's matches: it turned out to be binary, or will be searched again. */
-  discard(file: SearchFile): void;
 }
 
 /** What a search met besides matches. */
@@ -69,10 +67,10 @@ export interface Backend {
   /** Searches these text files, all of one root. */
   search(files: SearchFile[], job: Job): Promise<void>;
   /**
-   * Lists and searches a folder in one pass. Resolves with the files that still need `search`.
-   * Undefined if it cannot do that for this area.
+   * A way to list and search a folder in one pass, if it has one for this area.
+   * That resolves with the files that still need `search`.
    */
-  walk(area: Area, job: Job): Promise<SearchFile[]> | undefined;
+  walker(area: Area): ((job: Job) => Promise<SearchFile[]>) | undefined;
   /** Where the pattern matches in each text. */
   spans(pattern: Pattern, texts: string[], signal: AbortSignal): Promise<Span[][]>;
 }

@@ -1,18 +1,21 @@
 import { paths } from '../access/paths';
 import { Pace } from '../core/pace';
 import type { Workspace } from '../core/workspace';
-import type { Pattern } from '../request/pattern';
+
 import { requirementOf } from '../request/regex/literals';
 import type { Area, SearchFile } from './area';
 import type { Backend, Job, Task } from './backend';
 import { isText } from './fileText';
-import { queryOf } from './index/grams';
+import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
 import type { RootIndex } from './index/rootIndex';
+
 import { surveyByWalking, surveyOfIndex, type Survey } from './survey';
 
 /** Listed files go to the backend this often, so that a slow listing does not hold back the first matches. */
 const HANDOVER_MS = 60;
+/** To name more files than this to ripgrep, with none ruled out, takes longer than its own walk. */
+const MOST_NAMED_IN_VAIN = 10_000;
 const EVERY_FILE = queryOf({ all: [] });
 
 /**
@@ -84,29 +87,33 @@ export class Searcher {
     // What is on disk under an unsaved file does not count.
     const open = (file: SearchFile): ReturnType<typeof sink.open> =>
       unsaved.has(file.relative) ? { add: () => {} } : sink.open(file);
-    const discard = (file: SearchFile): void => void (unsaved.has(file.relative) || sink.discard(file));
-    const onDisk = unsaved.size > 0 ? { ...job, sink: { open, discard } } : job;
+
+    const onDisk = unsaved.size > 0 ? { ...job, sink: { open } } : job;
 
     await Promise.all([this.searchDisk(area, onDisk), this.searchFiles([...unsaved.values()], job)]);
   }
 
   private async searchDisk(area: Area, job: Job): Promise<void> {
     const index = await this.indexes.serving(area, this.workspace);
-    if (typeof index !== 'string') return this.searchFiles(this.candidates(index, area, job.pattern, job), job);
-    job.report.unindexed ??= index;
+    const walk = this.backend.walker(area);
+    if (typeof index !== 'string') {
+      const query = queryOf(requirementOf(job.pattern.tree));
+      const isNoHelp = walk && passesAll(query) && index.count(area) > MOST_NAMED_IN_VAIN;
+      if (!isNoHelp) return this.searchFiles(this.candidates(index, area, query, job), job);
+    }
+    job.report.unindexed ??= typeof index === 'string' ? index : 'the pattern has no text to look up';
     const [start, searchedBefore] = [performance.now(), job.report.searched];
     this.indexes.scans++;
     try {
-      const walking = area.target.kind === 'folder' ? this.backend.walk(area, job) : undefined;
-      await (walking ? this.searchFiles(await walking, job) : this.listAndSearch(area, job));
+      await (walk ? this.searchFiles(await walk(job), job) : this.listAndSearch(area, job));
       this.indexes.scanned(area, job.report.searched - searchedBefore, performance.now() - start);
     } finally {
       this.indexes.scans--;
     }
   }
 
-  private candidates(index: RootIndex, area: Area, pattern: Pattern, { report }: Task): SearchFile[] {
-    const { files, binaries } = index.select(area, queryOf(requirementOf(pattern.tree)));
+  private candidates(index: RootIndex, area: Area, query: Query, { report }: Task): SearchFile[] {
+    const { files, binaries } = index.select(area, query);
     for (const file of binaries) report.binaries.push(file);
     report.ruledOut += index.count(area) - files.length - binaries.length;
     for (const [folder, error] of index.tree.unreadable)

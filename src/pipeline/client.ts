@@ -101,7 +101,7 @@ export class EngineClient {
 
   private connect(): Connection {
     // The host's own flags, such as an inspector's port, are not the engine's. A small young generation keeps it small.
-    const execArgv = ['--max-semi-space-size=8'];
+    const execArgv = ['--max-semi-space-size=4'];
     const child = fork(this.script, [JSON.stringify(this.installation)], {
       execArgv,
       serialization: 'advanced',

@@ -1,8 +1,12 @@
 /** The entry point of the engine's process. Its one argument is the `Installation`, as JSON. */
+import v8 from 'node:v8';
 import { GrepError } from '../core/errors';
 import type { Outcome } from '../core/result';
 import { Pipeline } from './pipeline';
 import type { Argument, FromEngine, Installation, Method, Reply, ToEngine } from './protocol';
+
+// Left to itself, V8 lets the heap grow to several times what is live before it collects.
+v8.setFlagsFromString('--heap-growing-percent=20');
 
 function send(message: FromEngine): void {
   // With a callback, a closed channel is no crash: `disconnect` follows.

@@ -64,7 +64,7 @@ export class TextSearch implements Finder {
     const { mode, offset, limit, sort } = search;
     // A search that is still running goes on adding to its matches, so all that a page needs is taken now.
     const totals = { ...this.totals, partial };
-    const ranked = rank(this.matches.files, sort);
+    const ranked = rank(this.matches.files, sort, offset + limit);
     const slots = mode === 'lines' ? slotsOf(ranked, search) : [];
     const shown = mode === 'lines' ? slots.map(({ matches }) => matches) : ranked.slice(offset, offset + limit);
     const counts = new Map(shown.map(({ file, count }) => [file, count]));

@@ -14,6 +14,8 @@ export class GlobSet {
   private readonly path: RegExp | undefined;
   private readonly folders = new Map<string, boolean>();
 
+  private last = { folder: '', verdict: false };
+
   static of(globs: readonly string[], letterCase: 'exact' | 'any'): GlobSet {
     const key = JSON.stringify([globs, letterCase]);
     const set = compiled.get(key) ?? new GlobSet(globs, letterCase === 'any' ? 'is' : 's');
@@ -42,7 +44,13 @@ export class GlobSet {
   hasFile(path: string): boolean {
     const slash = path.lastIndexOf('/');
     if (this.name?.test(path.slice(slash + 1)) && this.path?.test(path)) return true;
-    return slash > 0 && this.hasFolder(path.slice(0, slash));
+    if (slash <= 0 || !this.folder) return false;
+    // Files mostly come folder by folder.
+    if (slash !== this.last.folder.length || !path.startsWith(this.last.folder)) {
+      const folder = path.slice(0, slash);
+      this.last = { folder, verdict: this.hasFolder(folder) };
+    }
+    return this.last.verdict;
   }
 
   /** Whether everything in this folder matches. */

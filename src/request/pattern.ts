@@ -33,6 +33,9 @@ export interface Pattern extends Parsed {
   unproven: boolean;
 }
 
+/** Flags other than `i`, `m` and `s`, named groups, Unicode classes, large or nested counts, and set operations. */
+const UNPROVEN_SYNTAX = /\(\?(?!:|[ims][:)])|\\[pP]|\\b\{|\{[\s,\d]*\d\d|\}.*\{|&&|--|~~/s;
+
 export function compilePattern(text: string, options: PatternOptions): Pattern {
   const typed = options.literal ? escapeRegex(checked(text)) : checked(text);
   try {
@@ -59,8 +62,7 @@ function compile(typed: string, options: PatternOptions): Pattern {
     word: options.word ?? false,
     hasNul: has((node) => spells(node, '\0')),
     repaired: source !== typed,
-    unproven:
-      engine === 'pcre2' || source.length > 500 || /\(\?[^:]|\\[pPb]\{|\\[pP]|\{\s*\d{2}|\}\)*\{|&&|--|~~/.test(source),
+    unproven: engine === 'pcre2' || source.length > 500 || UNPROVEN_SYNTAX.test(source),
   };
 }
 

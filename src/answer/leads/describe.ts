@@ -52,7 +52,7 @@ export class LeadWriter {
       }
       return [...groups]
         .sort()
-        .map(([, { barrier, files }]) => this.draft(finding, barrier, rank(files, 'relevance'), complete));
+        .map(([, { barrier, files }]) => this.draft(finding, barrier, rank(files, 'relevance', PLACES), complete));
     });
     const said = new Set<string>();
     const kept = drafts

@@ -33,7 +33,7 @@ export class Fallback implements Backend {
     return walk(area, task, (relative, kind, skipped) => void (kind === 'file' && !skipped && found(relative)));
   }
 
-  walk(): undefined {
+  walker(): undefined {
     return undefined;
   }
 

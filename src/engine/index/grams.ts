@@ -7,11 +7,12 @@ import type { Requirement } from '../../request/regex/literals';
  */
 
 const HASH_BITS = 24;
+const UNDERSCORE = 95;
 
 /** Signatures come in these sizes, four to each doubling, so that files of one size can share a block. */
 const SMALLEST = 256;
 const LARGEST = 2 ** 19;
-const BITS_PER_GRAM = 3.7;
+const BITS_PER_GRAM = 3.1;
 /** A false hit costs a read of the whole file, so a large file with few distinct grams gets more bits. */
 const BITS_PER_BYTE = 0.05;
 const MOST_BITS_PER_GRAM = 12;
@@ -23,6 +24,14 @@ const CARRY = Int32Array.from({ length: 256 }, (_, byte) => (byte === 10 ? 0 : -
 
 function hashOf(gram: number): number {
   return Math.imul(gram ^ (gram >>> 15), 0x9e3779b1) >>> (32 - HASH_BITS);
+}
+
+/**
+ * A bridge is a longer gram: an underscore with three bytes on each side. Many files hold every 4-gram of
+ * `hash_mac_addr`, since each of its words is common, and few hold `ash_mac`.
+ */
+function bridgeOf(earlier: number, latest: number): number {
+  return hashOf(latest ^ Math.imul(earlier & 0xffffff, 0x2c1b3c6d));
 }
 
 /** Each gram sets two bits. */
@@ -38,40 +47,45 @@ export function bitOf(hash: number, bits: number): number {
 export class GramCollector {
   private readonly seen = new Int32Array(2 ** HASH_BITS / 32);
   /** Past this many, even the largest signature is full. */
-  private readonly grams = new Int32Array(LARGEST * 2);
+  private readonly hashes = new Int32Array(LARGEST * 2);
   private count = 0;
-  private last = 0;
+  /** The last eight bytes. */
+  private earlier = 0;
+  private latest = 0;
 
   add(bytes: Uint8Array): void {
-    const { seen, grams } = this;
-    let { count, last: gram } = this;
+    let { earlier, latest } = this;
     for (let i = 0; i < bytes.length; i++) {
-      gram = ((gram << 8) | LOWER[bytes[i]]) & CARRY[bytes[i]];
-      const hash = hashOf(gram);
-      if ((seen[hash >>> 5] & (1 << hash)) !== 0) continue;
-      seen[hash >>> 5] |= 1 << hash;
-      grams[count++] = gram;
+      earlier = (earlier << 8) | (latest >>> 24);
+      latest = ((latest << 8) | LOWER[bytes[i]]) & CARRY[bytes[i]];
+      this.note(hashOf(latest));
+      if (latest >>> 24 === UNDERSCORE) this.note(bridgeOf(earlier, latest));
     }
-    this.count = count;
-    this.last = gram;
+    this.earlier = earlier;
+    this.latest = latest;
   }
 
   /** The signature, or undefined if the file is too varied to have a useful one. The collector is then empty. */
   finish(size: number): Int32Array | undefined {
-    const { seen, grams, count } = this;
-    this.count = 0;
-    this.last = 0;
-    if (count > grams.length) return void seen.fill(0);
+    const { seen, hashes, count } = this;
+    this.count = this.earlier = this.latest = 0;
+    if (count > hashes.length) return void seen.fill(0);
     const bits = sizeClass(Math.min(count * BITS_PER_GRAM + size * BITS_PER_BYTE, count * MOST_BITS_PER_GRAM));
     const signature = new Int32Array(bits / 32);
     for (let i = 0; i < count; i++) {
-      const hash = hashOf(grams[i]);
-      seen[hash >>> 5] = 0;
-      const [first, second] = [bitOf(hash, bits), bitOf(secondHash(hash), bits)];
+      seen[hashes[i] >>> 5] = 0;
+      const first = bitOf(hashes[i], bits);
+      const second = bitOf(secondHash(hashes[i]), bits);
       signature[first >>> 5] |= 1 << first;
       signature[second >>> 5] |= 1 << second;
     }
     return signature;
+  }
+
+  private note(hash: number): void {
+    if ((this.seen[hash >>> 5] & (1 << hash)) !== 0) return;
+    this.seen[hash >>> 5] |= 1 << hash;
+    this.hashes[this.count++] = hash;
   }
 }
 
@@ -90,12 +104,14 @@ export interface Query {
 export function queryOf(requirement: Requirement): Query {
   if (typeof requirement === 'string') {
     const hashes: number[] = [];
-    let gram = 0;
+    let [earlier, latest] = [0, 0];
     for (const [i, byte] of Buffer.from(requirement).entries()) {
-      gram = (gram << 8) | LOWER[byte];
-      if (i >= 3) hashes.push(hashOf(gram), secondHash(hashOf(gram)));
+      [earlier, latest] = [(earlier << 8) | (latest >>> 24), (latest << 8) | LOWER[byte]];
+      if (i >= 3) hashes.push(hashOf(latest));
+      // Bridges rule out most, so they are tested first.
+      if (i >= 6 && latest >>> 24 === UNDERSCORE) hashes.unshift(bridgeOf(earlier, latest));
     }
-    return { hashes, choices: [] };
+    return { hashes: [...hashes, ...hashes.map(secondHash)], choices: [] };
   }
   if ('all' in requirement) {
     const parts = requirement.all.map(queryOf);
@@ -106,6 +122,6 @@ export function queryOf(requirement: Requirement): Query {
   return { hashes: [], choices: options.some(passesAll) ? [] : [options] };
 }
 
-function passesAll(query: Query): boolean {
+export function passesAll(query: Query): boolean {
   return query.hashes.length + query.choices.length === 0;
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { isUnder } from '../../access/paths';
 import { Pace } from '../../core/pace';
-import { Area, type SearchFile } from '../area';
+import { Area, SearchFile } from '../area';
 import { Report, type Backend } from '../backend';
 import { FileTree, type FileNode } from './fileTree';
 import { Freshness } from './freshness';
@@ -127,23 +127,16 @@ export class RootIndex {
   select(area: Area, query: Query): { files: SearchFile[]; binaries: SearchFile[] } {
     const files: SearchFile[] = [];
     const binaries: SearchFile[] = [];
-
-    const take = (relative: string, size: number, list = files): SearchFile | undefined => {
-      if (!area.accepts(relative)) return undefined;
-      const file = area.file(relative);
-      file.size = size;
-      list.push(file);
-      return file;
-    };
-    this.signatures.select(query, ({ relative, size }) => {
-      const file = take(relative, size);
+    for (const { relative, size } of this.signatures.select(query)) {
       // Under any other setting, only files of plain ASCII are signed.
-      if (file) file.encoding = 'utf8';
-    });
-    for (const { relative, size, kind, current } of this.signatures.plain) {
-      if (current) take(relative, size, kind === 'binary' ? binaries : files);
+      if (area.acceptsSigned(relative)) files.push(new SearchFile(area, relative, size, 'utf8'));
     }
-    for (const [relative, { size }] of this.unsigned) take(relative, size);
+    for (const { relative, size, kind, current } of this.signatures.plain) {
+      if (current && area.acceptsSigned(relative))
+        (kind === 'binary' ? binaries : files).push(new SearchFile(area, relative, size));
+    }
+    for (const [relative, { size }] of this.unsigned)
+      if (area.accepts(relative)) files.push(new SearchFile(area, relative, size));
     return { files, binaries };
   }
 

@@ -42,7 +42,10 @@ export async function signAll(work: SigningWork, onProgress: (share: number | un
         // The file has changed since the tree saw it, and the tree will learn of that.
         if (!('stamp' in signing) || signing.stamp !== file.stamp || unsigned.get(relative) !== file) return;
         const signature = signing.kind === 'text' ? signing.signature : undefined;
-        signatures.set({ relative, stamp: file.stamp, size: file.size, kind: signing.kind, current: true }, signature);
+        signatures.set(
+          { relative, stamp: file.stamp, size: file.size, kind: signing.kind, current: true, slot: -1 },
+          signature,
+        );
         unsigned.delete(relative);
       });
     }

@@ -6,20 +6,17 @@ import type { Root } from '../../access/roots';
 import { Signatures, type Entry } from './signatures';
 
 /**
- * A stored index: FORMAT, the header's length and a CRC-32 of all that follows (4 bytes each), the header
- * as JSON, then each block's words. It is a cache: any file that does not read back exactly is rebuilt.
+ * A stored index is a run of parts: the groups' sizes, entries a few thousand at a time, an empty part, and the blocks.
+ * Each comes after FORMAT, its length, and a CRC-32 of all parts so far. It is a cache: a file that does not read
+ * back exactly is rebuilt.
  */
 const FORMAT = 0x41474901;
-const PREFIX_BYTES = 12;
+/** So that no large text is ever in memory. */
+const ENTRIES_IN_PART = 2_000;
 const DAY_MS = 24 * 3_600_000;
 const KEEP_UNUSED_MS = 30 * DAY_MS;
 
-type Row = [relative: string, stamp: number, size: number, kind: Entry['kind']];
-
-interface Header {
-  blocks: [bits: number, rows: (Row | 0)[]][];
-  plain: Row[];
-}
+type Row = [relative: string, stamp: number, size: number, kind: Entry['kind'], slot: number];
 
 /** Signatures depend on the encoding as well as on the files. */
 export function storageFile(folder: string, { real, encoding, languageEncodings }: Root): string {
@@ -27,33 +24,43 @@ export function storageFile(folder: string, { real, encoding, languageEncodings 
   return path.join(folder, `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.index`);
 }
 
-function bytesOf(words: Int32Array): Uint8Array {
-  return new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
-}
-
 /** Another window may be doing the same, so each writes a file of its own and renames it into place. */
 export async function store(signatures: Signatures, file: string): Promise<void> {
-  const row = ({ relative, stamp, size, kind }: Entry): Row => [relative, stamp, size, kind];
-  const blocks = signatures.blocks.filter((block) => block.entries.some(Boolean));
-  for (const block of blocks) signatures.scrub(block);
-  const header: Header = {
-    blocks: blocks.map(({ words, entries }) => [words.length, entries.map((entry) => (entry ? row(entry) : 0))]),
-    plain: [...signatures.plain].map(row),
-  };
-  signatures.changes = 0;
-  const parts = [Buffer.from(JSON.stringify(header)), ...blocks.map((block) => bytesOf(block.words))];
-  const prefix = Uint32Array.of(
-    FORMAT,
-    parts[0].length,
-    parts.reduce((sum, part) => crc32(part, sum), 0),
-  );
   const temporary = `${file}.${randomUUID()}.tmp`;
+  signatures.changes = 0;
   try {
-    await fs.writeFile(temporary, [Buffer.from(prefix.buffer), ...parts], { mode: 0o600 });
+    await fs.writeFile(temporary, framed(partsOf(signatures)), { mode: 0o600 });
     await fs.rename(temporary, file);
   } finally {
     await fs.rm(temporary, { force: true });
   }
+}
+
+/** Entries may be deleted while it is written, but none is added. */
+function* partsOf(signatures: Signatures): Generator<Uint8Array> {
+  const entries = [...signatures.entries.values()];
+  const { bytes, groups } = signatures;
+  yield Buffer.from(JSON.stringify(groups));
+  for (let at = 0; at < entries.length; at += ENTRIES_IN_PART) {
+    const rows = entries.slice(at, at + ENTRIES_IN_PART).map((e): Row => [e.relative, e.stamp, e.size, e.kind, e.slot]);
+    yield Buffer.from(JSON.stringify(rows));
+  }
+  yield Buffer.alloc(0);
+  yield bytes;
+}
+
+function* framed(parts: Iterable<Uint8Array>): Generator<Uint8Array> {
+  let sum = 0;
+  for (const part of parts) {
+    sum = checksum(part, sum);
+    yield new Uint8Array(Uint32Array.of(FORMAT, part.length, sum).buffer);
+    yield part;
+  }
+}
+
+/** Zlib answers 0 for no bytes, whatever the sum so far. */
+function checksum(part: Uint8Array, sum: number): number {
+  return part.length > 0 ? crc32(part, sum) : sum;
 }
 
 /** The stored signatures, or none if they are missing or damaged. */
@@ -61,33 +68,26 @@ export async function load(file: string): Promise<Signatures> {
   const signatures = new Signatures();
   const handle = await fs.open(file).catch(() => undefined);
   if (!handle) return signatures;
+  let sum = 0;
+  const readPart = async <T extends Uint8Array>(room: (length: number) => T): Promise<T> => {
+    const prefix = new Uint32Array(3);
+    await handle.read(prefix, 0, prefix.byteLength);
+    if (prefix[0] !== FORMAT) throw new Error('not an index');
+    const part = room(prefix[1]);
+    const { bytesRead } = await handle.read(part, 0, part.length);
+    if (bytesRead !== prefix[1] || (sum = checksum(part, sum)) !== prefix[2]) throw new Error('damaged');
+    return part;
+  };
   try {
-    const prefix = new Uint32Array(PREFIX_BYTES / 4);
-    await handle.read(prefix, 0, PREFIX_BYTES);
-    const [format, headerBytes, expectedSum] = prefix;
     const { size: fileBytes } = await handle.stat();
-    if (format !== FORMAT || headerBytes > fileBytes) throw new Error('not an index');
-    const json = Buffer.allocUnsafe(headerBytes);
-    await handle.read(json, 0, headerBytes);
-    const header = JSON.parse(json.toString()) as Header;
-    if (header.blocks.reduce((sum, [bits]) => sum + bits * 4, PREFIX_BYTES + headerBytes) !== fileBytes)
-      throw new Error('cut short');
-    const entry = ([relative, stamp, size, kind]: Row): Entry => ({
-      relative,
-      stamp,
-      size,
-      kind,
-      current: false,
-      block: undefined,
-    });
-    for (const row of header.plain) signatures.adopt(entry(row));
-    for (const [bits, rows] of header.blocks) {
-      const block = signatures.addBlock(bits);
-      rows.forEach((row, column) => row && signatures.adopt(entry(row), block, column));
+    const readJson = async (): Promise<unknown> =>
+      JSON.parse((await readPart((length) => Buffer.alloc(Math.min(length, fileBytes)))).toString() || '[]');
+    for (const bits of (await readJson()) as number[]) signatures.addGroup(bits);
+    for (let rows; (rows = (await readJson()) as Row[]).length > 0;) {
+      for (const [relative, stamp, size, kind, slot] of rows)
+        signatures.adopt({ relative, stamp, size, kind, current: false, slot });
     }
-    const parts = signatures.blocks.map((block) => bytesOf(block.words));
-    if (parts.length > 0) await handle.readv(parts);
-    if (parts.reduce((sum, part) => crc32(part, sum), crc32(json)) !== expectedSum) throw new Error('damaged');
+    await readPart(() => signatures.bytes);
     await handle.utimes(new Date(), new Date()).catch(() => {});
     return signatures;
   } catch {

@@ -1,4 +1,5 @@
-import { ENV_FILES, SECRET_FILES } from '../../access/denied';
+import path from 'node:path';
+import { ENV_FILES, HARMLESS_WORDS, SECRET_FILES } from '../../access/denied';
 import { below } from '../../access/paths';
 import { isAbsoluteGlob } from '../../request/globSyntax';
 import type { Pattern } from '../../request/pattern';
@@ -38,7 +39,7 @@ export function outputFlags(pattern: Pattern): string[] {
   ];
   return [
     // A mapped file that shrinks kills ripgrep.
-    ...['--line-number', '--no-mmap', '--color=never'],
+    ...['--line-number', '--no-mmap', '--color=never', '--text'],
     ...(pattern.reach === 'line' ? plain : ['--json']),
     // PCRE2 may get stuck, and what it found by then must not die in a buffer.
     ...(pattern.engine === 'pcre2' ? ['--line-buffered'] : []),
@@ -98,8 +99,8 @@ export function walkFlags(area: Area): string[] {
   return [...flags, '--', start ? `./${start}` : '.'];
 }
 
-function isPlain(path: string): boolean {
-  return /^[\w./@-]*$/.test(path);
+function isPlain(text: string): boolean {
+  return /^[\w./@-]*$/.test(text);
 }
 
 /** Passes on only those globs that ripgrep reads as picomatch does. */
@@ -111,23 +112,50 @@ function pruning(globs: readonly string[]): string[] {
     .map((glob) => `--glob=!${glob.startsWith('**/') ? '' : '/'}${glob}${globs.includes(glob) ? '' : '/'}`);
 }
 
-const inAnyCase = (name: string): string => name.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+function fileType(flag: '--type' | '--type-not', name: string, globs: string[]): string[] {
+  const inAnyCase = (glob: string): string => glob.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+  return [`--type-add=${name}:{${globs.map(inAnyCase).join(',')}}`, `${flag}=${name}`];
+}
+
 const BY_PATH = SECRET_FILES.filter((glob) => glob.includes('/'));
-const BY_NAME = [...ENV_FILES, ...SECRET_FILES].filter((glob) => !glob.includes('/'));
 
 /**
- * Keeps ripgrep from opening the built-in denied files. Names go in a file type, which spares folders.
- * That catches `.env.example` too, so the caller must search such files afterwards.
+ * Keeps ripgrep from opening the built-in denied files. Names go in file types, of which the last to match wins.
+ * Unlike globs, types spare folders, and can make an exception without bringing back an ignored file.
  */
 export const DENYING = [
-  `--type-add=denied:{${BY_NAME.map(inAnyCase).join(',')}}`,
-  '--type-not=denied',
+  ...['--type-add=any:*', '--type=any'],
+  ...fileType('--type-not', 'dotenv', ENV_FILES),
+  ...fileType(
+    '--type',
+    'harmless',
+    HARMLESS_WORDS.map((word) => `*${word}*`),
+  ),
+  ...fileType(
+    '--type-not',
+    'secret',
+    SECRET_FILES.filter((glob) => !BY_PATH.includes(glob)),
+  ),
   ...BY_PATH.map((glob) => `--iglob=!**/${glob}`),
+];
+
+/** Formats that are nearly always binary, and often huge. */
+const BULKY = `pack iso img qcow2 vmdk vhd vhdx dmg zip tar gz tgz xz bz2 zst 7z rar mp4 mov mkv avi webm wav psd
+  bin safetensors gguf ckpt pt pth onnx h5 npy npz pkl parquet arrow db sqlite sqlite3 rlib pdb exe node`.split(/\s+/);
+
+/**
+ * Ripgrep's own rule for binary files is not Git's, so it is told to read all as text, and would read gigabytes in vain.
+ * It has no flag to name the files that it leaves out. So bulky ones go to a preprocessor that cannot exist, and
+ * the error for each tells the caller to look at its first bytes.
+ */
+export const DEFERRING = [
+  `--pre=${path.join(process.execPath, 'none')}`,
+  ...BULKY.map((extension) => `--pre-glob=*.${extension}`),
 ];
 
 /** Whether `DENYING` covers all that is denied here. It sees only the part of a path below the root. */
 export function canDeny(area: Area): boolean {
   const folders = BY_PATH.map((glob) => glob.split('/')[0]);
-  const names = area.spellings.flatMap((path) => path.toLowerCase().split('/'));
+  const names = area.spellings.flatMap((spelling) => spelling.toLowerCase().split('/'));
   return !area.denied?.custom && !names.some((name) => folders.includes(name));
 }

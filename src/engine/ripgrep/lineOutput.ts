@@ -11,7 +11,8 @@ export interface OutputReader {
 export type Opener = (path: string) => MatchSink | undefined;
 
 const OMITTED = '[Omitted long ';
-const STOPPED = /: WARNING: stopped searching binary file[^\n]*\n/g;
+
+const NOT_MATCHES = 'ripgrep wrote something other than matches';
 const [COLON, CR, LF] = [58, 13, 10];
 /** Far above the longest path or streamed line. */
 const MOST_PENDING = 1 << 20;
@@ -28,7 +29,13 @@ export class LineOutput implements OutputReader {
   constructor(private readonly open: Opener) {}
 
   write(chunk: Buffer): void {
-    const text = this.pending + chunk.toString('latin1');
+    // Joining all of a chunk to what is pending would copy it again, so only its first line is joined.
+    const split = this.pending === '' ? 0 : chunk.indexOf(LF) + 1;
+    if (split > 0) this.read(this.pending + chunk.toString('latin1', 0, split));
+    this.read(this.pending + chunk.toString('latin1', split));
+  }
+
+  private read(text: string): void {
     let at = 0;
     for (;;) {
       if (!this.inFile) {
@@ -43,7 +50,7 @@ export class LineOutput implements OutputReader {
       at = next;
     }
     this.pending = text.slice(at);
-    if (this.pending.length > MOST_PENDING) throw new Error('ripgrep wrote something other than matches');
+    if (this.pending.length > MOST_PENDING) throw new Error(NOT_MATCHES);
   }
 
   /** Returns where the next line starts, or -1 if this one is not all here. */
@@ -56,11 +63,7 @@ export class LineOutput implements OutputReader {
       this.inFile = false;
       return end + 1;
     }
-    if (code < 48 || code > 57) {
-      // The path that starts this warning may hold line ends of its own.
-      STOPPED.lastIndex = start;
-      return STOPPED.test(text) ? STOPPED.lastIndex : -1;
-    }
+    if (code < 48 || code > 57) throw new Error(NOT_MATCHES);
     if (!this.sink) return end + 1;
     let at = start;
     let line = 0;

@@ -14,7 +14,17 @@ import type { Backend, Job, Task } from '../backend';
 import { pathFromBytes } from '../fileNames';
 import { isText, openFile, textOf } from '../fileText';
 import { planBatches } from './batches';
-import { ALWAYS, canDeny, DENYING, encodingFlags, encodingName, outputFlags, regexFlags, walkFlags } from './flags';
+import {
+  ALWAYS,
+  canDeny,
+  DEFERRING,
+  DENYING,
+  encodingFlags,
+  encodingName,
+  outputFlags,
+  regexFlags,
+  walkFlags,
+} from './flags';
 import { JsonOutput, SpanningMatches } from './jsonOutput';
 import { LineOutput, type OutputReader } from './lineOutput';
 import { Messages } from './messages';
@@ -65,46 +75,35 @@ export class Ripgrep implements Backend {
     this.reportFailures(area, messages, report);
   }
 
-  walk(area: Area, job: Job): Promise<SearchFile[]> | undefined {
-    // Another build's debugging output may differ, and one `--encoding` would misread files with a byte-order mark.
-
-    const able = this.command.length === 0 && isAllUtf8(area.root) && !area.filter.selects && canDeny(area);
-    return able ? this.walkAndSearch(area, job) : undefined;
+  walker(area: Area): ((job: Job) => Promise<SearchFile[]>) | undefined {
+    // One `--encoding` would misread files with a byte-order mark, and no flag selects files as `include` does.
+    const able = area.target.kind === 'folder' && isAllUtf8(area.root) && !area.filter.selects && canDeny(area);
+    return able ? (job) => this.walk(area, job) : undefined;
   }
 
-  private async walkAndSearch(area: Area, job: Job): Promise<SearchFile[]> {
-    const { pattern, sink, report } = job;
-    // Left to stop at a NUL, ripgrep is quick on a large binary file. It cannot be in JSON, or when asked for a NUL.
-    const readsAll = pattern.reach !== 'line' || pattern.hasNul;
-    const flags = [
-      readsAll ? '--text' : '--no-text',
-      '--debug',
-      ...encodingFlags('utf8', pattern),
+  private async walk(area: Area, job: Job): Promise<SearchFile[]> {
+    const args = [
+      ...encodingFlags('utf8', job.pattern),
+      ...DEFERRING,
       ...(area.denied ? DENYING : []),
+      ...walkFlags(area),
     ];
-    const opened = new Map<string, SearchFile>();
-    const messages = await this.find(job, { args: [...flags, ...walkFlags(area)], cwd: area.root.real }, (bytes) => {
+    const messages = await this.find(job, { args, cwd: area.root.real }, (bytes) => {
+      // A copy, since a slice would keep its whole chunk alive.
       const relative = pathFromBytes(Buffer.from(bytes.slice(2), 'latin1'));
-      if (!area.accepts(relative)) return undefined;
-      const file = area.file(relative);
-      if (readsAll && !isText(file, job)) return undefined;
-      opened.set(relative.toWellFormed().replace(/\ufffd+/g, '\ufffd'), file);
-      return file;
+      const file = area.accepts(relative) ? area.file(relative) : undefined;
+      return file && isText(file, job) ? file : undefined;
     });
-    this.reportFailures(area, messages, report);
-    report.searched -= messages.withNul.length;
-    const left: SearchFile[] = [];
-    for (const relative of [...messages.withNul, ...messages.leftOutByType]) {
-      const known = opened.get(relative.replace(/\ufffd+/g, '\ufffd'));
-      if (known) sink.discard(known);
-      const file = known ?? area.file(relative);
-      if (!area.accepts(file.relative)) continue;
-      // A name with a line end in it could forge a message, so a path from one is believed only if it is real.
-      if (known || (realPath(file.location) === file.location && statOf(file.location)?.isFile())) left.push(file);
-      else if (relative.includes('\ufffd'))
-        report.unreadable.set(file.path, 'it holds a NUL, and its name is not UTF-8');
-    }
-    return left;
+    this.reportFailures(area, messages, job.report);
+    const deferred = messages.deferred
+      .filter((relative) => area.accepts(relative))
+      .map((relative) => area.file(relative));
+    return deferred.filter((file) => {
+      // A message spells a name with loss, and a name with a line end in it could forge one.
+      const isReal = realPath(file.location) === file.location && statOf(file.location)?.isFile();
+      if (!isReal && file.relative.includes('\ufffd')) job.report.unreadable.set(file.path, 'its name is not UTF-8');
+      return isReal;
+    });
   }
 
   async search(files: SearchFile[], job: Job): Promise<void> {
@@ -116,30 +115,29 @@ export class Ripgrep implements Backend {
       else if (!byEncoding.get(encoding)?.push(file)) byEncoding.set(encoding, [file]);
     }
     const named = [...byEncoding.values()].map((group) => {
-      const { batches, processes, threads } = planBatches(
-        group,
-        2 * job.pattern.regex.length + this.command.join().length,
-      );
-      return pLimit(processes).map(batches, (batch) => this.searchNamed(batch, threads, job));
+      const { batches, processes } = planBatches(group, 2 * job.pattern.regex.length + this.command.join().length);
+      return pLimit(processes).map(batches, (batch) => this.searchNamed(batch, job));
     });
     const mayMatch = piped.length > 0 ? prefilterOf(job.pattern.tree) : () => true;
     await Promise.all([...named, pLimit(4).map(piped, (file) => this.searchPiped(file, job, mayMatch))]);
   }
 
-  private async searchNamed(files: SearchFile[], threads: number, job: Job): Promise<void> {
-    const byName = new Map(files.map((file) => [file.relative, file]));
+  private async searchNamed(files: SearchFile[], job: Job): Promise<void> {
     // No depth, because a file may have become a folder since it was listed.
     const flags = [
-      '--text',
       '--no-ignore',
       '--max-depth=0',
-      `--threads=${threads}`,
+      '--threads=1',
       ...encodingFlags(files[0].encoding ?? 'utf8', job.pattern),
     ];
-    const args = [...flags, '--'].concat(files.map((file) => `./${file.relative}`));
+    const args = [...flags, '--'].concat(files.map(argumentFor));
+    let next = 0;
     const messages = await this.find(job, { args, cwd: files[0].area.root.real }, (bytes) => {
-      const name = bytes.slice(2);
-      return byName.get(/[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name);
+      // One thread keeps the order of its arguments.
+      const name = /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
+      while (next < files.length && argumentFor(files[next]) !== name) next++;
+      if (next === files.length) throw new Error('ripgrep named a file that it was not given');
+      return files[next];
     });
     for (const { path, cause } of messages.failures) job.report.unreadable.set(files[0].area.file(path).path, cause);
   }
@@ -158,7 +156,7 @@ export class Ripgrep implements Backend {
     // Each takes a process of its own, which is worth saving.
     if (typeof input === 'string' && !mayMatch(input)) return void job.report.searched++;
     try {
-      const args = ['--text', ...encodingFlags(typeof input === 'string' ? 'utf8' : encoding, job.pattern), '-'];
+      const args = [...encodingFlags(typeof input === 'string' ? 'utf8' : encoding, job.pattern), '-'];
       const messages = await this.find(job, { args, cwd: file.area.root.real, input }, () => file);
       for (const { cause } of messages.failures) job.report.unreadable.set(file.path, cause);
     } finally {
@@ -241,6 +239,11 @@ export class Ripgrep implements Backend {
     }
     return new GrepError('ExecutionFailed', `ripgrep ${ending}`, 'Try again, or narrow the search.');
   }
+}
+
+/** Alone, `-` is standard input. */
+function argumentFor({ relative }: SearchFile): string {
+  return relative === '-' ? './-' : relative;
 }
 
 /** Ripgrep's complaint about a pattern, if that is what it said. Its positions count the `(?:` that it adds. */

@@ -17,6 +17,7 @@ const DENIED = [
     'a.p12',
     'a.pfx',
     'example.pem',
+    '.env.example.key',
     'c/.env/prod',
   ],
   ...[
@@ -70,7 +71,7 @@ underEachEngine('denied paths', (project) => {
     const p = await project(FILES);
     assert.match(
       (await p.grep({ pattern: 'TOKEN', include: '.env.*' })).text,
-      /denied_files: 1 file .*: a\/\.env\.local\./,
+      /denied_files: 2 files .*: \.env\.example\.key, a\/\.env\.local\./,
     );
     for (const include of ['', '*.ts'])
       assert.ok(!(await p.grep({ pattern: 'TOKEN', include })).codes.includes('denied_files'));

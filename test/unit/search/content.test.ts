@@ -110,6 +110,15 @@ underEachEngine('file content', (project) => {
     assert.match((await p.expect('a\0b', ['late.log:20002'])).text, /20002:a\\u0000b$/);
   });
 
+  it('judges a file in a bulky format by its bytes too', async () => {
+    const p = await project({
+      'weights.bin': '\0needle',
+      'pointer.safetensors': 'needle\n',
+      'my notes.zip': 'needle\n',
+    });
+    await p.expect('needle', ['pointer.safetensors:1', 'my notes.zip:1']);
+  });
+
   it('searches a large file to its end', async () => {
     const p = await project({ 'big.csv': `${'0123456789,abcdefghij,0123456789\n'.repeat(300_000)}needle` });
     assert.deepEqual((await p.expect({ pattern: 'needle', before_lines: 1 }, ['big.csv:300001'])).lines[0].before, [
