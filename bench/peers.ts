@@ -12,7 +12,8 @@ export async function ripgrep(folder: string, args: string[], wantOutput = false
     stdio: ['ignore', wantOutput ? 'pipe' : 'ignore', 'ignore'],
   });
   const [chunks, [code]] = await Promise.all([child.stdout?.toArray() ?? [], once(child, 'close')]);
-  return { ms: performance.now() - start, code: code as number, output: Buffer.concat(chunks).toString() };
+  const ms = performance.now() - start;
+  return { ms, code: code as number, output: Buffer.concat(chunks).toString() };
 }
 
 /** Matching lines by file, as ripgrep counts them. Undefined if it refuses the call. */

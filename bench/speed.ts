@@ -67,6 +67,23 @@ async function untilIndexed(editor: Editor) {
   return round((performance.now() - start) / 1_000);
 }
 
+/** The longest gap between the host's timers during each call. It includes waiting for a core that ripgrep has. */
+function stallsDuring(editor: Editor, patterns: string[]) {
+  return editor.run(async (vscode, patterns) => {
+    const stalls = [];
+    for (const pattern of patterns) {
+      let [last, longest] = [performance.now(), 0];
+      const tick = () => ([longest, last] = [Math.max(longest, performance.now() - last), performance.now()]);
+      const timer = setInterval(tick, 1);
+      await vscode.lm.invokeTool('grep_files', { input: { pattern }, toolInvocationToken: undefined });
+      tick();
+      clearInterval(timer);
+      stalls.push(longest);
+    }
+    return stalls;
+  }, patterns);
+}
+
 async function inEditor(tree: string, groups: Record<string, string[]>) {
   const editor = await openEditor({
     folders: [tree],
@@ -77,6 +94,9 @@ async function inEditor(tree: string, groups: Record<string, string[]>) {
     await sleep(15_000);
     await grep(editor, { pattern: '.', mode: 'count', recursive: false });
     await measure(editor, tree, 'index off', groups['index off']);
+    await measure(editor, tree, 'index off, `read`', ['read']);
+    const piped = await ripgrep(tree, ['--line-number', '--no-require-git', 'read', '.'], true);
+    facts['That time for `read`, against a ripgrep whose output is read'] = `${round(trials.at(-1)!.ours / piped.ms)}x`;
     facts['Engine memory at its peak, index off'] = `${usageOf((await engineOf(editor)).pid).peakMegabytes} MB`;
     await editor.configure({ 'agentGrep.index': true });
     await measure(editor, tree, 'while indexing', groups['while indexing']);
@@ -91,13 +111,10 @@ async function inEditor(tree: string, groups: Record<string, string[]>) {
     await sleep(500);
     facts['Reopening with a stored index'] = `${await untilIndexed(editor)} s`;
 
-    await editor.run(() => {
-      const delays = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 2 });
-      Object.assign(globalThis, { delays }).delays.enable();
-    });
     for (const group of ['rare', 'broad', 'no literal', 'empty']) await measure(editor, tree, group, groups[group]);
-    facts['Extension host blocked, at most'] =
-      `${round(await editor.run(() => (globalThis as never as { delays: { max: number } }).delays.max / 1e6))} ms`;
+    const stalls = await stallsDuring(editor, [...groups.rare, ...groups.broad.slice(0, 20)]);
+    facts['Extension host blocked in a call'] =
+      `${round(median(stalls))} ms as a median, ${round(Math.max(...stalls))} ms at most`;
 
     const { pid, storage } = await engineOf(editor);
     await sleep(5_000);
@@ -179,7 +196,7 @@ runScript(async () => {
   for (const typo of typos)
     if ((await ripgrep(tree, ['--quiet', ...CONTRACT_FLAGS, typo, '.'])).code === 1) empty.push(typo);
   await inEditor(tree, {
-    'index off': [...drawn.slice(0, 6), 'read'],
+    'index off': drawn.slice(0, 6),
     'while indexing': drawn.slice(6, 12),
     rare: drawn.slice(12),
     broad: lines.filter((_, i) => i % Number(options.every) === 0),
@@ -187,7 +204,7 @@ runScript(async () => {
     // A name in the wrong case is empty too, and has a lead.
     empty: [
       ...empty,
-      ...drawn.filter((pattern) => /^[a-z_]+$/.test(pattern)).map((name) => name[0].toUpperCase() + name.slice(1)),
+      ...drawn.filter((pattern) => /^[a-z][a-z_]+$/.test(pattern)).map((name) => name[0].toUpperCase() + name.slice(1)),
     ],
   });
   const fff = options.peers

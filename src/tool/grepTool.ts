@@ -5,6 +5,7 @@ import { clip, oneLine } from '../core/wording';
 import type { Approval, Request } from '../pipeline/protocol';
 import { Consent } from './consent';
 import type { Engine } from './engine';
+import { HeadStarts } from './headStart';
 
 /** Prepared calls that were never run, because the person said no, are forgotten beyond this many. */
 const MOST_PREPARED = 500;
@@ -14,6 +15,7 @@ const BUDGET_TRIES = 4;
 /** `grep_files`: trust, validation, confirmation or consent, and then the search. */
 export class GrepTool implements vscode.LanguageModelTool<Call> {
   private readonly consent = new Consent();
+  private readonly headStarts = new HeadStarts();
   /** The editor links the two steps of a call by nothing but its input. */
   private readonly prepared = new Map<string, Approval>();
 
@@ -23,10 +25,16 @@ export class GrepTool implements vscode.LanguageModelTool<Call> {
     { input }: vscode.LanguageModelToolInvocationPrepareOptions<Call>,
     token: vscode.CancellationToken,
   ): Promise<vscode.PreparedToolInvocation> {
-    const approval = await this.guarded(input, token, (signal) =>
-      this.engine.call('prepare', this.request(input), { signal }),
-    );
-    this.prepared.set(JSON.stringify(input), approval);
+    const key = JSON.stringify(input);
+    const approval = await this.guarded(input, token, (signal) => {
+      const request = this.request(input);
+      const preparing = this.engine.call('prepare', request, { signal });
+      // The engine refuses a path that needs consent, and then this search goes unclaimed.
+      if (!this.engine.state.confirmSearches)
+        this.headStarts.begin(key, (stop) => this.engine.run(request, { signal: stop }));
+      return preparing;
+    });
+    this.prepared.set(key, approval);
     const [oldest] = this.prepared.keys();
     if (this.prepared.size > MOST_PREPARED) this.prepared.delete(oldest);
     const what = `${code(approval.pattern)} in ${approval.scope === 'the workspace' ? approval.scope : code(approval.scope)}`;
@@ -46,14 +54,14 @@ export class GrepTool implements vscode.LanguageModelTool<Call> {
     token: vscode.CancellationToken,
   ): Promise<vscode.LanguageModelToolResult> {
     const outcome = await this.guarded(input, token, async (signal) => {
+      const key = JSON.stringify(input);
       // A person can edit the input in the confirmation, and then it has not been prepared.
-      const approval =
-        this.prepared.get(JSON.stringify(input)) ??
-        (await this.engine.call('prepare', this.request(input), { signal }));
+      const approval = this.prepared.get(key) ?? (await this.engine.call('prepare', this.request(input), { signal }));
       const approved = await this.placesOf(approval, input, signal);
       const run = (maxChars?: number): Promise<Outcome> =>
         this.engine.run({ ...this.request(input), approved, maxChars }, { signal });
-      return tokenizationOptions ? withinBudget(run, tokenizationOptions, token) : run();
+      const first = await ((approval.ask !== 'consent' && this.headStarts.claim(key, signal)) || run());
+      return tokenizationOptions ? withinBudget(first, run, tokenizationOptions, token) : first;
     });
     this.engine.agentSearched({ call: input, outcome });
     const parts = outcome.text.map((text) => new vscode.LanguageModelTextPart(text));
@@ -116,11 +124,12 @@ function code(text: string): string {
 
 /** Shortens the page until its text is within the caller's tokens. */
 async function withinBudget(
+  first: Outcome,
   run: (maxChars?: number) => Promise<Outcome>,
   budget: vscode.LanguageModelToolTokenizationOptions,
   token: vscode.CancellationToken,
 ): Promise<Outcome> {
-  let outcome = await run();
+  let outcome = first;
   for (let tries = 1; ; tries++) {
     const text = outcome.text.join('');
     // No token is shorter than a byte, so most answers need no count.

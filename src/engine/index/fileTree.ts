@@ -60,10 +60,12 @@ export class FileTree {
   readonly unreadable = new Map<string, unknown>();
   /** Stamps of the ignore files that no watch covers. */
   readonly unwatched = new Map<string, number>();
+  /** How many files are listed in all. */
+  listed = 0;
   /** Set when a new name for a known file appears: the file's other names must be looked at. */
   gainedLink = false;
   private readonly stale = new Set<Folder>();
-  private listed = 0;
+
   private startOver = true;
   private rules!: IgnoreRules;
   /** New files that wait for ripgrep's verdict. */

@@ -143,8 +143,9 @@ export class RootIndex {
   /** How many files the area has, before its filters. */
   count(area: Area): number {
     const scope = area.target.relative;
-    let total = 0;
-    for (const folder of this.tree.folders.values()) {
+    const isWhole = scope === '' && area.recursive;
+    let total = isWhole ? this.tree.listed : 0;
+    for (const folder of isWhole ? [] : this.tree.folders.values()) {
       if (area.recursive ? isUnder(scope, folder.relative) : folder.relative === scope) total += folder.listed;
     }
     for (const relative of this.unsigned.keys()) if (area.contains(relative) && area.isDenied(relative)) total--;
