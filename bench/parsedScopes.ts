@@ -8,8 +8,9 @@ const WASM = path.dirname(require.resolve('@vscode/tree-sitter-wasm'));
 const ECMASCRIPT = `function_declaration generator_function_declaration function_expression generator_function
   arrow_function method_definition class class_declaration abstract_class_declaration interface_declaration
   enum_declaration type_alias_declaration`;
-const C = 'function_definition class_specifier struct_specifier union_specifier enum_specifier type_definition '
-  + 'alias_declaration';
+const C =
+  'function_definition class_specifier struct_specifier union_specifier enum_specifier type_definition ' +
+  'alias_declaration';
 
 /** Language, grammar, extensions, and the nodes that are functions, methods or types. */
 const GRAMMARS = [
@@ -19,20 +20,38 @@ const GRAMMARS = [
   ['Python', 'python', '.py .pyi', 'function_definition class_definition'],
   ['Go', 'go', '.go', 'function_declaration method_declaration type_spec type_alias'],
   ['Rust', 'rust', '.rs', 'function_item struct_item enum_item union_item trait_item impl_item type_item'],
-  ['Java', 'java', '.java', `method_declaration constructor_declaration compact_constructor_declaration
-    class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration`],
-  ['C#', 'c-sharp', '.cs', `method_declaration constructor_declaration destructor_declaration operator_declaration
+  [
+    'Java',
+    'java',
+    '.java',
+    `method_declaration constructor_declaration compact_constructor_declaration
+    class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration`,
+  ],
+  [
+    'C#',
+    'c-sharp',
+    '.cs',
+    `method_declaration constructor_declaration destructor_declaration operator_declaration
     local_function_statement class_declaration interface_declaration struct_declaration enum_declaration
-    record_declaration delegate_declaration`],
+    record_declaration delegate_declaration`,
+  ],
   ['C', 'cpp', '.c', C],
   ['C++', 'cpp', '.cc .cpp .cxx', C],
   ['C, C++ headers', 'cpp', '.h .hh .hpp', C],
   ['Ruby', 'ruby', '.rb', 'method singleton_method class module'],
-  ['PHP', 'php', '.php', `function_definition method_declaration class_declaration interface_declaration
-    trait_declaration enum_declaration`],
+  [
+    'PHP',
+    'php',
+    '.php',
+    `function_definition method_declaration class_declaration interface_declaration
+    trait_declaration enum_declaration`,
+  ],
   ['Shell', 'bash', '.sh .bash', 'function_definition'],
 ].map(([language, wasm, extensions, nodes]) => ({
-  language, wasm, extensions: extensions.split(' '), nodes: nodes.split(/\s+/),
+  language,
+  wasm,
+  extensions: extensions.split(' '),
+  nodes: nodes.split(/\s+/),
 }));
 
 const EXPRESSIONS = new Set(['function_expression', 'generator_function', 'arrow_function', 'class']);
@@ -84,7 +103,10 @@ function scopeOf(node: Node): Scope | undefined {
 }
 
 function field(node: Node, names: string): Node | undefined {
-  return names.split(' ').map((name) => node.childForFieldName(name)).find((child) => child !== null);
+  return names
+    .split(' ')
+    .map((name) => node.childForFieldName(name))
+    .find((child) => child !== null);
 }
 
 /** The name without its qualifiers, type arguments and pointers. */

@@ -1,6 +1,7 @@
 /** The tools that `grep_files` is measured against. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { rgPath } from '@vscode/ripgrep';
 import type { Editor } from '../test/editor/harness';
 
@@ -50,7 +51,10 @@ export async function timeFff(folder: string, patterns: string[]) {
   const finder = created.value;
   try {
     await finder.waitForIndexReady(300_000);
-    return patterns.map((pattern) => {
+    const timings = [];
+    for (const pattern of patterns) {
+      // Its binding frees each answer's native memory only when the event loop turns.
+      await sleep(300);
       const mode = /[\\^$.|?*+()[\]{}]/.test(pattern) ? 'regex' : 'plain';
       const options = { mode, smartCase: false, pageSize: 1e7, maxMatchesPerFile: 1e7, maxFileSize: 1e9 } as const;
       const start = performance.now();
@@ -61,8 +65,9 @@ export async function timeFff(folder: string, patterns: string[]) {
         total += page.value.items.length;
         cursor = page.value.nextCursor;
       }
-      return { ms: performance.now() - start, total };
-    });
+      timings.push({ ms: performance.now() - start, total });
+    }
+    return timings;
   } finally {
     finder.destroy();
   }

@@ -58,7 +58,9 @@ async function compare(file: string, rows: Map<string, Row>, list: boolean): Pro
   rows.set(parsed.language, row);
   row.samples.push({ language, text });
   const tally = parsed.hasError ? row.withErrors : row.clean;
-  const lines = text.split('\n').flatMap((line, index) => (line.trim() ? [index + 1] : []))
+  const lines = text
+    .split('\n')
+    .flatMap((line, index) => (line.trim() ? [index + 1] : []))
     .filter((_, index) => index % STRIDE === tally.files % STRIDE);
   tally.files++;
   const listed = new Set<string>();
@@ -80,11 +82,13 @@ async function compare(file: string, rows: Map<string, Row>, list: boolean): Pro
 
 /** The best of three runs, in milliseconds. */
 function time(work: () => void): number {
-  return Math.min(...[1, 2, 3].map(() => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  }));
+  return Math.min(
+    ...[1, 2, 3].map(() => {
+      const start = performance.now();
+      work();
+      return performance.now() - start;
+    }),
+  );
 }
 
 function costs(samples: Sample[]): Record<string, number> {
@@ -108,15 +112,22 @@ runScript(async () => {
   const found = execFileSync(rgPath, ['--files', '--sort=path', '--null', ...folders], { maxBuffer: 2 ** 28 });
   for (const file of found.toString().split('\0')) await compare(file, rows, values.list === true);
 
-  console.table(Object.fromEntries([...rows].map(([language, { clean, withErrors, samples }]) => [language, {
-    files: clean.files,
-    lines: clean.sampled,
-    'shown, of those in a scope': percent(clean.agreed, clean.inScope),
-    agree: percent(clean.agreed, clean.shown),
-    'files with parse errors': withErrors.files,
-    'agree, with those': percent(clean.agreed + withErrors.agreed, clean.shown + withErrors.shown),
-    ...costs(samples),
-  }])));
+  console.table(
+    Object.fromEntries(
+      [...rows].map(([language, { clean, withErrors, samples }]) => [
+        language,
+        {
+          files: clean.files,
+          lines: clean.sampled,
+          'shown, of those in a scope': percent(clean.agreed, clean.inScope),
+          agree: percent(clean.agreed, clean.shown),
+          'files with parse errors': withErrors.files,
+          'agree, with those': percent(clean.agreed + withErrors.agreed, clean.shown + withErrors.shown),
+          ...costs(samples),
+        },
+      ]),
+    ),
+  );
   const short = [...rows].filter(([, { clean }]) => clean.shown >= MIN_SAMPLES && clean.agreed < TARGET * clean.shown);
   if (short.length > 0) throw new Error(`Under ${TARGET * 100}%: ${short.map(([language]) => language).join(', ')}`);
 });

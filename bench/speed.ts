@@ -117,10 +117,10 @@ async function inEditor(tree: string, groups: Record<string, string[]>) {
       `${round(median(stalls))} ms as a median, ${round(Math.max(...stalls))} ms at most`;
 
     const { pid, storage } = await engineOf(editor);
-    await sleep(5_000);
+    await sleep(15_000);
     const before = usageOf(pid);
-    await sleep(10_000);
-    facts['Engine CPU at rest'] = `${(usageOf(pid).cpuMs - before.cpuMs) / 100}%`;
+    await sleep(20_000);
+    facts['Engine CPU at rest'] = `${(usageOf(pid).cpuMs - before.cpuMs) / 200}%`;
     facts['Engine memory, reopened and searched'] = `${before.megabytes} MB, ${before.peakMegabytes} MB at its peak`;
     const indexBytes = sum(fs.readdirSync(storage).map((name) => fs.statSync(path.join(storage, name)).size));
     const { output } = await ripgrep(tree, ['--files', '--null', ...CONTRACT_FLAGS, '.'], true);
@@ -140,7 +140,11 @@ async function inEditor(tree: string, groups: Record<string, string[]>) {
   }
 }
 
-const compared = () => trials.filter(({ group }) => group === 'rare' || group === 'broad');
+/** fff needs minutes and gigabytes to return millions of lines, so the peers get every fifth broad pattern. */
+const compared = () => [
+  ...trials.filter(({ group }) => group === 'rare'),
+  ...trials.filter(({ group }) => group === 'broad').filter((_, i) => i % 5 === 0),
+];
 
 async function checkTotals(editor: Editor, tree: string) {
   const reasons = new Map<string, number>();
@@ -168,7 +172,9 @@ function report() {
   const rows = [...new Set(trials.map(({ group }) => group))].map((group) => {
     const own = trials.filter((trial) => trial.group === group);
     const speedUp = (peer: 'ripgrep' | 'fff' | 'copilot') =>
-      own[0][peer] ? round(geometricMean(own.map((trial) => trial[peer]! / trial.ours))) : undefined;
+      own[0][peer]
+        ? round(geometricMean(own.filter((trial) => trial[peer]).map((trial) => trial[peer]! / trial.ours)))
+        : undefined;
     return {
       group,
       patterns: own.length,

@@ -32,7 +32,11 @@ export interface Rights {
 export function locate(typed: string | undefined, rights: Rights): Location {
   if (typed === undefined || typed.trim() === '') return wholeWorkspace(rights);
   let failure: Missing | undefined;
-  for (const reading of paths.readings(typed)) {
+  const readings = paths.readings(typed);
+  // Padding must not take a workspace folder's own path outside it.
+  const isOutside = (text: string): boolean => paths.isAbsolute(text) && !isInWorkspace(text, rights.roots);
+  const inWorkspace = readings.filter((text) => paths.isAbsolute(text) && !isOutside(text));
+  for (const reading of inWorkspace.length > 0 ? readings.filter((text) => !isOutside(text)) : readings) {
     const location = locateReading(reading, rights);
     if (location.kind !== 'missing') return location;
     // The tidiest spelling that is still the whole path gives the best suggestions.

@@ -27,7 +27,10 @@ export class Paths {
 
   /** The way from a folder to something in it, with `/`: empty for the folder itself, undefined if it is outside. */
   within(folder: string, location: string): string | undefined {
-    const way = this.withSlashes(this.native.relative(folder, location));
+    // `relative` resolves both paths first, and a search asks this hundreds of times.
+    const rest = location.startsWith(folder + this.native.sep) ? location.slice(folder.length + 1) : '';
+    const isTidy = !/(?:^|[\\/])\.{0,2}(?:[\\/]|$)/.test(rest);
+    const way = this.withSlashes(isTidy ? rest : this.native.relative(folder, location));
     return way === '..' || way.startsWith('../') || this.native.isAbsolute(way) ? undefined : way;
   }
 

@@ -10,6 +10,8 @@ export interface Excerpt {
   start: number;
   /** Where in `text` the match starts. */
   match: number;
+  /** The line goes on past `text`. */
+  more?: boolean;
 }
 
 /** Where a line's match starts. Ripgrep counts bytes, and tree-sitter UTF-16 units. */
@@ -23,11 +25,11 @@ export function excerptOf(bytes: string, column: number): Excerpt {
 
 /** A line, or a window of `width` around its match, marked with … where it is cut. */
 export function windowOf(
-  { text, start, match }: Excerpt,
+  { text, start, match, more }: Excerpt,
   width: number,
   matchLength: number,
 ): { text: string; cut: boolean; column: number } {
-  if (start === 0 && text.length <= width) return { text, cut: false, column: 0 };
+  if (start === 0 && !more && text.length <= width) return { text, cut: false, column: 0 };
   // The marks count, unless they would crowd out the match.
   const room = width < 20 ? width : width - 2;
   const lead = Math.max(0, Math.floor(Math.min(room / 3, (room - matchLength) / 2)));
@@ -38,7 +40,7 @@ export function windowOf(
   if (splitsPair(to)) to--;
   const head = start + from > 0 ? '…' : '';
   return {
-    text: head + text.slice(from, to) + (to < text.length ? '…' : ''),
+    text: head + text.slice(from, to) + (to < text.length || more ? '…' : ''),
     cut: true,
     column: start + from - head.length,
   };
@@ -88,6 +90,7 @@ class LineKeeper {
   private units = 0;
   private head = '';
   private tail = '';
+  private more = false;
 
   constructor(
     private readonly column: Column,
@@ -97,13 +100,14 @@ class LineKeeper {
   add(piece: Buffer): void {
     // Room for a carriage return, and for one character that shows there is more.
     const most = this.width + 2;
-    if (this.tail.length >= most) return;
+    if (this.tail.length >= most) return void (this.more ||= piece.length > 0);
     let before: string;
     let after: string;
     if ('bytes' in this.column) {
       const split = Math.max(0, this.column.bytes - this.bytes);
       before = split > 0 ? this.decoder.write(piece.subarray(0, split)) : '';
       after = this.decoder.write(piece.subarray(split, split + 4 * most));
+      this.more = piece.length > split + 4 * most;
     } else {
       const text = this.decoder.write(piece);
       [before, after] = [text.slice(0, this.column.units - this.units), text.slice(this.column.units - this.units)];
@@ -115,7 +119,8 @@ class LineKeeper {
   }
 
   finish(): Excerpt {
-    const text = (this.head + this.tail + this.decoder.end()).replace(/\r$/, '');
-    return { text, start: this.units - this.head.length, match: this.head.length };
+    const { more } = this;
+    const text = more ? this.head + this.tail : (this.head + this.tail + this.decoder.end()).replace(/\r$/, '');
+    return { text, start: this.units - this.head.length, match: this.head.length, more };
   }
 }

@@ -106,7 +106,9 @@ export async function loadLines(picks: Pick[], search: Search, signal: AbortSign
       signal.throwIfAborted();
       throw new FileChanged(file);
     }
-    if (!rows.every((row) => agrees(row.excerpt, own.get(row.line)) && own.has(row.lastLine)))
+    // In other encodings, two decoders can split bad bytes differently.
+    const comparable = file.setting === 'utf8';
+    if (!rows.every((row) => agrees(comparable ? row.excerpt : undefined, own.get(row.line)) && own.has(row.lastLine)))
       throw new FileChanged(file);
     lines.set(file, own);
   }

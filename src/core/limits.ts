@@ -11,7 +11,7 @@ export const LIMITS = {
   /** Those globs once their braces are expanded. */
   expandedGlobs: 1_000,
   /** Wildcard runs in one name of a glob. Globs become backtracking regexes, whose time grows with this power. */
-  globStars: 5,
+  globStars: 6,
   /** Lines before or after a match. */
   contextLines: 1_000,
   /** Rows in a page. A larger `limit` is clamped. */

@@ -40,8 +40,19 @@ export class SkipRules {
     };
     const always = root.excludes.filter(({ when }) => !when).map(({ glob }) => glob);
     this.globs = GlobSet.of([...new Set([...NOISE.map((name) => `**/${name}`), ...always].flatMap(read))], 'exact');
+    // A condition is about a file, and not about what a folder of that name holds.
     this.conditional = root.excludes.flatMap(({ glob, when }) =>
-      when ? [{ globs: GlobSet.of(read(glob), 'exact'), when }] : [],
+      when
+        ? [
+            {
+              globs: GlobSet.of(
+                read(glob).filter((each) => glob.endsWith('**') || !each.endsWith('/**')),
+                'exact',
+              ),
+              when,
+            },
+          ]
+        : [],
     );
   }
 

@@ -6,7 +6,7 @@ import { Pipeline } from './pipeline';
 import type { Argument, FromEngine, Installation, Method, Reply, ToEngine } from './protocol';
 
 // Left to itself, V8 lets the heap grow to several times what is live before it collects.
-v8.setFlagsFromString('--heap-growing-percent=20');
+v8.setFlagsFromString('--heap-growing-percent=10');
 
 function send(message: FromEngine): void {
   // With a callback, a closed channel is no crash: `disconnect` follows.

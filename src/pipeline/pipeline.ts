@@ -101,7 +101,7 @@ export class Pipeline {
         } finally {
           // After the answer has gone out.
           const used = plan.areas.some((area) => !area.root.outside && area.target.kind === 'folder');
-          if (used) setImmediate(() => void this.openIndexes(workspace, plan.roots, false));
+          if (used) setImmediate(() => void this.openIndexes(workspace, plan.roots, false).catch(console.error));
         }
       }
     });

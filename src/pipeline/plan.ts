@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { DeniedPaths } from '../access/denied';
 import { locate, type Location, type Missing, type Rights } from '../access/locate';
 import { below, parentOf, paths } from '../access/paths';
@@ -31,13 +32,18 @@ export interface Plan {
 /** Suggestions for a missing path are not worth a long wait. */
 const SUGGESTING_MS = 2_000;
 
+/** A call is read when it is prepared, and again when it runs. */
+const searches = new LRUCache<string, Search>({ max: 20 });
+
 /** The part of planning that needs no engine. */
 export function readRequest({ call, workspace, caller }: Request): {
   search: Search;
   rights: Rights;
   location: Location;
 } {
-  const search = readSearch(call);
+  const key = JSON.stringify(call);
+  const search = searches.get(key) ?? readSearch(call);
+  searches.set(key, search);
   const denied = caller.kind === 'agent' ? new DeniedPaths(workspace.deniedPaths) : undefined;
   const rights = { workspace, caller, denied, roots: rootsOf(workspace.folders) };
   return { search, rights, location: locate(search.input.path, rights) };

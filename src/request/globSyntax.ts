@@ -1,7 +1,6 @@
 import { expand } from 'brace-expansion';
 import { GrepError } from '../core/errors';
 import { LIMITS } from '../core/limits';
-import { quote } from '../core/wording';
 
 /** One typed glob in picomatch's syntax, with `[]`, `{}` and `@()` as syntax. Braces make it several. */
 export function asSyntax(text: string): string[] {
@@ -55,14 +54,6 @@ export function place(glob: string, wildFolders: boolean): string[] {
     return /^\*{2,}$/.test(name) ? ['**'] : /^\*\*[^(]/.test(name) ? ['**', single] : [single];
   });
   const path = [...(anywhere ? ['**'] : []), ...steps].filter((step, i, all) => step !== '**' || all[i - 1] !== '**');
-  const runs = Math.max(path.filter((step) => step === '**').length, ...path.map((step) => step.split('*').length - 1));
-  if (runs > LIMITS.globStars) {
-    throw new GrepError(
-      'InvalidArgument',
-      `the glob ${quote(glob)} has over ${LIMITS.globStars} wildcards in a row`,
-      'Simplify it.',
-    );
-  }
   const whole = (glob.startsWith('/') ? '/' : '') + path.join('/');
   const last = path[path.length - 1];
   if (last === '**') return [whole];

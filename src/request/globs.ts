@@ -54,9 +54,12 @@ class Reader {
     const byCommas = split(raw, /[,|;\n]/);
     const pieces = byCommas.length > 1 ? byCommas : split(byCommas[0] ?? '', /\s/);
     if (pieces.length <= 1) return pieces.flatMap((piece) => this.one(piece, true));
-    const otherwise = pieces.flatMap((piece) => this.list(piece));
-    // No file is named `*.ts,*.js`.
-    if (pieces.every((piece) => piece.includes('*'))) return otherwise;
+    const bySpaces = byCommas.length <= 1;
+    // The rest of `!Old Stuff/**` is no glob to include.
+    const isTail = (piece: string): boolean => bySpaces && pieces[0].startsWith('!') && !/^[!*]/.test(piece);
+    const otherwise = pieces.flatMap((piece) => (isTail(piece) ? [] : this.list(piece)));
+    // No file is named `*.ts,*.js` or `*.ts *.js`.
+    if (pieces.every((piece) => (bySpaces ? /\*\.\w+$/.test(piece) : piece.includes('*')))) return otherwise;
     return this.one(raw, false).map((whole) => ({ negated: whole.negated, globs: flatten(whole), otherwise }));
   }
 
@@ -68,9 +71,10 @@ class Reader {
     if (text === '') return [];
     if (counted && ++this.typed > LIMITS.globs) throw tooManyGlobs();
     const slashes = text.replaceAll('\\', '/');
-    // `*.[ch]` and `{a,b}` are syntax beyond doubt.
-    const maybeText = !/\*[^/]*\[|\{[^}]*,|\|/.test(slashes);
-    const ways = [...(maybeText ? [[asText(slashes)]] : []), asSyntax(slashes)];
+    // `*.[ch]` and `{a,b}` are syntax beyond doubt, but the `[id]` of `[id]/*.{a,b}` may be a name.
+    const hasChoice = /\{[^}]*,|\|/.test(slashes);
+    const literal = (): string[] => (hasChoice ? asSyntax(slashes.replace(/[[\]]/g, '\\$&')) : [asText(slashes)]);
+    const ways = [...(/\*\.?\[/.test(slashes) ? [] : [literal()]), asSyntax(slashes)];
     if (/\\[^\w./]/.test(text)) ways.splice(/\\[*?]/.test(text) ? ways.length : 0, 0, asSyntax(text));
     if (/\{[^}]*,[^}]*$/.test(text) && counted) {
       throw new GrepError('InvalidArgument', `the glob ${quote(text)} never closes its {`, 'Add the }.');
@@ -84,6 +88,20 @@ class Reader {
 
 function flatten(reading: Reading): string[] {
   return [...reading.globs, ...reading.otherwise.flatMap(flatten)];
+}
+
+function checkStars(glob: string): void {
+  const names = glob.split('/');
+  const runs = Math.max(
+    names.filter((name) => name === '**').length,
+    ...names.map((name) => name.split('*').length - 1),
+  );
+  if (runs <= LIMITS.globStars) return;
+  throw new GrepError(
+    'InvalidArgument',
+    `the glob ${quote(glob)} has over ${LIMITS.globStars} wildcards in a row`,
+    'Simplify it.',
+  );
 }
 
 /** Splits outside brackets, and drops blank pieces. */
@@ -116,6 +134,7 @@ export async function settleGlobs(typed: TypedGlobs, exists: (globs: string[]) =
         glob.normalize('NFD'),
       ]);
       const placed = [...new Set(spellings)].flatMap((glob) => place(glob, leavesOut));
+      placed.forEach(checkStars);
       const wins = leavesOut && (otherwise.length === 0 || (await exists(placed)));
       if (wins || !leavesOut) settled[list].push(...placed);
       if (!wins) await settle(otherwise, listFor);

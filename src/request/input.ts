@@ -58,6 +58,7 @@ export function readInput(call: Call): { input: Input; notes: Note[] } {
   const fields: Partial<Record<Field, unknown>> = {};
   const spelledAs = new Map<PropertyKey, string>();
   const unknown: string[] = [];
+  const overruled: { name: string; by: string }[] = [];
   for (const [name, raw] of Object.entries(call)) {
     const own = Object.hasOwn(inputSchema.shape, name);
     const spelling = own ? { field: name as Field } : Object.hasOwn(SPELLINGS, name) ? SPELLINGS[name] : undefined;
@@ -65,11 +66,17 @@ export function readInput(call: Call): { input: Input; notes: Note[] } {
     if (!spelling?.field) continue;
     const { field, convert = (value: unknown): unknown => value } = spelling;
     const value = convert(asDeclared(field, raw));
-    if (isBlank(field, value) || (!own && field in fields)) continue;
+    if (isBlank(field, value)) continue;
+    const earlier = spelledAs.get(field);
+    const disagrees = earlier !== undefined && JSON.stringify(fields[field]) !== JSON.stringify(value);
+    if (disagrees) overruled.push(own ? { name: earlier, by: name } : { name, by: earlier });
+    if (earlier !== undefined && !own) continue;
     fields[field] = value;
     spelledAs.set(field, name);
   }
   const notes = unknown.length > 0 ? [unknownFields(unknown)] : [];
+  for (const { name, by } of overruled)
+    notes.push({ code: 'unknown_field', message: `Ignored "${name}", since "${by}" sets the same thing.` });
   const parsed = inputSchema.safeParse(fields, { reportInput: true });
   if (parsed.success) return { input: parsed.data, notes };
   const [issue] = parsed.error.issues;

@@ -3,7 +3,7 @@ import { LIMITS } from '../core/limits';
 import { oneLine } from '../core/wording';
 import { parseRegex, type Parsed } from './regex/parser';
 import { forRipgrep } from './regex/rewrite';
-import { escapeRegex, nodesOf, RegexError, spells, type Node } from './regex/tree';
+import { escapeRegex, isOnly, nodesOf, RegexError, spells, type Node } from './regex/tree';
 
 export interface PatternOptions {
   literal?: boolean;
@@ -53,7 +53,10 @@ function compile(typed: string, options: PatternOptions): Pattern {
     node.kind === 'backreference' || (node.kind === 'group' && (node.role === 'lookaround' || node.role === 'atomic'));
   const engine = has(needsPcre) ? 'pcre2' : 'default';
   const reach = options.multiline ? 'multiline' : has((node) => isOnly(node, '\n', '\r\n')) ? 'crossing' : 'line';
-  const crlf = !has((node) => isOnly(node, '\r', '\r'));
+  // `\r?\n` asks for no carriage return: it is a line end, as `\n` is.
+  const crlf = !nodes.some(
+    ([node, parent]) => isOnly(node, '\r', '\r') && !(parent?.kind === 'repeat' && parent.min === 0),
+  );
   const target = { source, tree, engine, reach, crlf } as const;
   return {
     ...target,
@@ -83,13 +86,4 @@ export function invalidAt(source: string, position: number, cause: string): Grep
   const near = oneLine(source.slice(position, position + 20));
   const reason = `${cause}, at position ${position + 1} (\`${near}\`)`;
   return new GrepError('InvalidPattern', reason, 'Escape special characters with \\, or set literal: true.');
-}
-
-/** Whether the node names `char`, and matches nothing but the characters in `within`. */
-function isOnly(node: Node, char: string, within: string): boolean {
-  if (!spells(node, char)) return false;
-  const inside = (code: number): boolean => within.includes(String.fromCodePoint(code));
-  return (
-    node.kind !== 'set' || node.items.every((item) => item.kind === 'range' && item.from === item.to && inside(item.to))
-  );
 }

@@ -52,7 +52,7 @@ export function netOf(variants: Variant[], { multiline }: PatternOptions): Patte
   const union = [...new Set(sources)].map((source) => `(?:${source})`).join('|');
   // A group's name may not come twice, and the union may be over the length limit.
   const net = /\(\?P?<\w.*\(\?P?<\w/s.test(union) ? undefined : attempt(() => compilePattern(union, options));
-  return net ?? compilePattern(sources[0], options);
+  return net ?? variants[0].patterns[1] ?? variants[0].patterns[0];
 }
 
 /** A reading such as `a||b`, which matches every line, is no lead. */

@@ -139,7 +139,7 @@ export class NonCodeScanner {
       return at < 0 ? text.length : at + close.length;
     }
     let depth = 1;
-    for (let stop; (stop = find(form.stops, text, offset)); ) {
+    for (let stop; (stop = find(form.stops, text, offset));) {
       const mark = stop[0];
       offset = stop.index + mark.length;
       if (mark === '\n') return stop.index;

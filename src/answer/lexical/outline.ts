@@ -102,7 +102,7 @@ export class Outline {
     const isDirective = language.directive !== undefined && matchesAt(language.directive, text, this.offset);
     const code = this.scanLine(indent);
     if (isDirective) {
-      for (let rest = code; rest && text[rest.end - 1] === '\\' && this.offset < text.length; ) rest = this.scanLine(0);
+      for (let rest = code; rest && text[rest.end - 1] === '\\' && this.offset < text.length;) rest = this.scanLine(0);
       this.depth = depth;
     } else if (code) {
       while (this.latest.length < code.line) this.latest.push(this.open);
@@ -121,7 +121,7 @@ export class Outline {
     const code = { line: 0, endLine: 0, start: -1, end: -1, indent, depth: this.depth, span: this.spans.length };
     let lineEnd = lineEndAt(text, this.offset);
     let change = 0;
-    for (let offset = this.offset; ; ) {
+    for (let offset = this.offset; ;) {
       const span = this.span && this.span.start <= lineEnd ? this.span : undefined;
       let end = span ? span.start : lineEnd;
       while (offset < end && text.charCodeAt(offset) <= 32) offset++;

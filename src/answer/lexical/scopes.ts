@@ -7,8 +7,22 @@ import { PARENS, matchesAt, re, sticky } from './rule';
 
 const CALLABLES = new Set(['function', 'method', 'constructor']);
 const TYPES = new Set([
-  'class', 'struct', 'union', 'enum', 'interface', 'trait', 'protocol', 'record', 'object', 'actor', 'mixin', 'module',
-  'type', 'impl', 'message', 'service',
+  'class',
+  'struct',
+  'union',
+  'enum',
+  'interface',
+  'trait',
+  'protocol',
+  'record',
+  'object',
+  'actor',
+  'mixin',
+  'module',
+  'type',
+  'impl',
+  'message',
+  'service',
 ]);
 /** A statement is judged by this many characters from its start, and by its last line. */
 const MAX_HEAD = 1500;
@@ -24,7 +38,7 @@ const PARAMETER = sticky(re`\w+\??:`);
 export function maskNonCode(language: Language, text: string): string {
   const scanner = new NonCodeScanner(language.syntax, text);
   const spans: NonCode[] = [];
-  for (let span; (span = scanner.next()); ) spans.push(span);
+  for (let span; (span = scanner.next());) spans.push(span);
   return blanked(text, spans, 0, text.length);
 }
 
@@ -37,7 +51,10 @@ export function scopesAt(language: Language, text: string, lines: number[]): (Sc
 }
 
 function sectionsAt(language: Language, text: string, lines: number[]): (Scope | undefined)[] {
-  const rows = text.replace(/^\ufeff/, '').trimEnd().split('\n');
+  const rows = text
+    .replace(/^\ufeff/, '')
+    .trimEnd()
+    .split('\n');
   const masked = maskNonCode(language, rows.join('\n')).split('\n');
   const open: { level: number; scope: Scope }[] = [];
   let lastFilled = 0;

@@ -228,7 +228,9 @@ export class FileTree {
       if (!folder) strangers.push(relative);
       else if (file?.kind === 'file' && !file.listed && pending.has(folder)) this.judge(folder, relative, file, true);
     };
-    if (folders.length > SEPARATE_LISTINGS) await this.host.list(folders.reduce(commonFolder), true, found);
+    // A name that is not UTF-8 cannot be an argument.
+    if (folders.some((folder) => !folder.isWellFormed())) await this.host.list('', true, found);
+    else if (folders.length > SEPARATE_LISTINGS) await this.host.list(folders.reduce(commonFolder), true, found);
     else await Promise.all(folders.map((folder) => this.host.list(folder, false, found)));
     for (const [folder, names] of pending) {
       for (const name of this.folders.get(folder.relative) === folder ? names : []) {

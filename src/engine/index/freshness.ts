@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { commonFolder } from '../../access/paths';
 import { attempt } from '../../access/realPath';
 import type { Pace } from '../../core/pace';
-import { readFolder } from '../fileNames';
+import { openable, readFolder } from '../fileNames';
 import { compare, compareUnwatched } from './compare';
 import type { FileTree, Folder } from './fileTree';
 import { Watches } from './watches';
@@ -35,7 +35,7 @@ export class Freshness {
     // Any folder may be a mount of another kind.
     if (this.devices.has(stats.dev) || Watches.canVouchFor(location)) {
       this.devices.add(stats.dev);
-      folder.watcher = this.watches.add(location, (name, edited) => {
+      folder.watcher = this.watches.add(openable(location), (name, edited) => {
         // A folder's own removal comes under its own name. Only the root has no parent to report it.
         if (folder === this.tree.top && name === path.basename(location)) this.tree.distrust();
         this.tree.touch(folder, name, edited);

@@ -21,7 +21,7 @@ const LONG_BUILD_FILES = 2_000;
 /** Signs the files that need it, in processes of low priority. Resolves with whether some must be tried again. */
 export async function signAll(work: SigningWork, onProgress: (share: number | undefined) => void): Promise<boolean> {
   const { signatures, unsigned, area, signal } = work;
-  const queue = [...unsigned].filter(([relative]) => relative.isWellFormed() && !area.isDenied(relative));
+  const queue = [...unsigned.keys()].filter((relative) => relative.isWellFormed() && !area.isDenied(relative));
   if (queue.length === 0) return false;
   const long = queue.length >= LONG_BUILD_FILES;
   let next = 0;
@@ -32,15 +32,16 @@ export async function signAll(work: SigningWork, onProgress: (share: number | un
       if (long) onProgress(next / queue.length);
       const start = next;
       for (let bytes = 0; next < Math.min(queue.length, start + BATCH.files) && bytes < BATCH.bytes;)
-        bytes += queue[next++][1].size;
-      const batch = queue.slice(start, next);
+        bytes += unsigned.get(queue[next++])?.size ?? 0;
+      const files = queue.slice(start, next);
+      const nodes = files.map((relative) => unsigned.get(relative));
 
-      const signings = await signer.sign({ root: area.root, files: batch.map(([relative]) => relative) });
-      batch.forEach(([relative, file], i) => {
-        const signing = signings[i];
+      const signings = await signer.sign({ root: area.root, files });
+      files.forEach((relative, i) => {
+        const [file, signing] = [nodes[i], signings[i]];
         again ||= signing.kind === 'unsettled';
         // The file has changed since the tree saw it, and the tree will learn of that.
-        if (!('stamp' in signing) || signing.stamp !== file.stamp || unsigned.get(relative) !== file) return;
+        if (!('stamp' in signing) || signing.stamp !== file?.stamp || unsigned.get(relative) !== file) return;
         const signature = signing.kind === 'text' ? signing.signature : undefined;
         signatures.set(
           { relative, stamp: file.stamp, size: file.size, kind: signing.kind, current: true, slot: -1 },

@@ -42,7 +42,7 @@ export class Watches {
   }
 
   /** Undefined if no watch can be added. The listener is told a name, and whether only its content changed. */
-  add(folder: string, listener: (name: string, edited: boolean) => void): fs.FSWatcher | undefined {
+  add(folder: string | Buffer, listener: (name: string, edited: boolean) => void): fs.FSWatcher | undefined {
     const onEvent = (event: string, name: string | null): void => {
       this.count();
       if (name === null) this.losses++;

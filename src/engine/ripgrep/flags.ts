@@ -22,9 +22,7 @@ export function patternFlags(pattern: Pattern): string[] {
 }
 
 export function regexFlags(pattern: Pattern): string[] {
-  // Ripgrep puts the pattern in a group, whose `)` a closing comment would swallow.
-  const regex = /\(\?\w*x[\w-]*\).*#[^\n]*$/s.test(pattern.regex) ? `${pattern.regex}\n` : pattern.regex;
-  return [...patternFlags(pattern), '--regexp', regex];
+  return [...patternFlags(pattern), '--regexp', pattern.regex];
 }
 
 /** Plain output is a third the size of JSON, but only JSON tells where a match that spans lines ends. */

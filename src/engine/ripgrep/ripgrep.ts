@@ -43,7 +43,13 @@ export class Ripgrep implements Backend {
   ) {}
 
   async check(pattern: Pattern, signal: AbortSignal): Promise<void> {
-    if (pattern.unproven) await this.spans(pattern, [], signal);
+    if (!pattern.unproven) return;
+    await this.spans(pattern, [], signal).catch(async (error: Error) => {
+      // An error's position should be in the pattern as it was typed.
+      const isMisplaced = error instanceof GrepError && error.code === 'InvalidPattern' && !pattern.hasNul;
+      if (isMisplaced) await this.spans({ ...pattern, regex: pattern.source }, [], signal);
+      throw error;
+    });
   }
 
   async spans(pattern: Pattern, texts: string[], signal: AbortSignal): Promise<Span[][]> {

@@ -1,4 +1,4 @@
-import { branchesOf, edit, nodesOf, RegexError, spells, type Edit, type Node, type SetItem } from './tree';
+import { branchesOf, edit, isOnly, nodesOf, RegexError, spells, type Edit, type Node, type SetItem } from './tree';
 
 export interface Target {
   source: string;
@@ -28,7 +28,11 @@ export function forRipgrep(target: Target): { regex: string; decodes: boolean } 
   const regex = edit(target.source, edits).replace(/\\[^\0]|\\?\0/gs, (piece) =>
     piece.endsWith('\0') ? '\\x00' : piece,
   );
-  return { regex, decodes };
+  // Ripgrep puts the pattern in a group, whose `)` a closing comment would swallow.
+  const closed = /\(\?\w*x[\w-]*\).*#[^\n]*$/s.test(regex) ? `${regex}\n` : regex;
+  // In CRLF mode, PCRE2 is shown each line with its bare line feed, and could match in or after that.
+  const seesLineFeed = target.engine === 'pcre2' && target.reach === 'line';
+  return { regex: seesLineFeed ? `(?<!\\n)(?:${closed})` : closed, decodes };
 }
 
 function matchesUndecodable(node: Node): boolean {
@@ -59,28 +63,34 @@ function canTakeByte(node: Node, parents: Map<Node, Node | undefined>, tree: Nod
 }
 
 function withLineEnds(node: Node, parent: Node | undefined, text: string, target: Target): string {
-  const oneChar = node.kind === 'set' || node.kind === 'char' || (node.kind === 'dot' && node.newline);
-  if (target.reach === 'line' || !oneChar) return text;
-  if (target.reach === 'crossing' && node.kind !== 'char' && !spells(node, '\n')) {
-    const ends = target.crlf ? '\\r\\n' : '\\n';
-    if (node.kind === 'dot') return `[^${ends}]`;
-    return target.engine === 'pcre2' ? `(?:(?![${ends}])${text})` : `[${text}&&[^${ends}]]`;
-  }
-  if (!target.crlf || !matchesNewline(node)) return text;
-  // An open-ended run of a class that takes \r crosses CRLF as it is, and a choice there would exhaust PCRE2's stack.
-  const takesBoth = !spells(node, '\n') && parent?.kind === 'repeat' && parent.max === Infinity;
-  return takesBoth ? text : `(?:\\r\\n|${text})`;
+  const { reach, crlf } = target;
+  const pcre = target.engine === 'pcre2';
+  if (node.kind === 'assert') return node.name === 'z' && reach === 'line' ? '(?m:$)' : text;
+  // Only an optional one leaves CRLF mode on, and that mode refuses it.
+  if (crlf && isOnly(node, '\r', '\r')) return '(?:)';
+  const [takesLf, takesCr] = [matchesEnd(node, 10), matchesEnd(node, 13)];
+  const without = (ends: string): string =>
+    node.kind === 'dot' ? `[^${ends}]` : pcre ? `(?:(?![${ends}])${text})` : `[${text}&&[^${ends}]]`;
+  if (reach === 'line') return pcre && takesLf ? without('\\n') : text;
+  if (reach === 'crossing' && !spells(node, '\n')) return takesLf || takesCr ? without(crlf ? '\\r\\n' : '\\n') : text;
+  // A run of any length crosses CRLF as it is, and a choice there would exhaust PCRE2's stack.
+  const isFreeRun = takesLf && takesCr && parent?.kind === 'repeat' && parent.min === 0 && parent.max === Infinity;
+  if (!crlf || isFreeRun || !(takesLf || takesCr)) return text;
+  // The CR of a CRLF is never a character by itself. In CRLF mode a line starts after any other.
+  const single = !takesCr ? text : pcre ? `(?!\\r\\n)${text}` : `${without('\\r')}|\\r(?m:^)`;
+  return `(?:${takesLf ? '\\r\\n|' : ''}${single})`;
 }
 
-function matchesNewline(node: Node): boolean {
-  if (node.kind !== 'set') return node.kind === 'dot' || spells(node, '\n');
+/** Whether the node is one character that may be a line feed (10) or a carriage return (13). */
+function matchesEnd(node: Node, code: 10 | 13): boolean {
+  if (node.kind === 'dot') return node.newline;
+  if (node.kind !== 'set') return spells(node, String.fromCharCode(code));
   if (node.items.some((item) => item.kind === 'compound')) return false;
-  const listed = node.items.some((item) =>
+  const holds = (item: SetItem): boolean =>
     item.kind === 'range'
-      ? item.from <= 10 && item.to >= 10
-      : item.kind === 'named' && /^\\[sWD]|:space/.test(item.text),
-  );
-  return listed !== node.negated;
+      ? item.from <= code && item.to >= code
+      : item.kind === 'named' && /^\\[sWDP]|:(?:space|cntrl|ascii|\^(?!space|cntrl|ascii))/.test(item.text);
+  return node.items.some(holds) !== node.negated;
 }
 
 const PCRE_BOUNDARIES: Record<string, string> = {

@@ -95,3 +95,12 @@ export function spells(node: Node, char: string): boolean {
   const isChar = (item: SetItem): boolean => item.kind === 'range' && item.from === code && item.to === code;
   return node.kind === 'set' && !node.negated && node.items.some(isChar);
 }
+
+/** Whether the node names `char`, and matches nothing but the characters in `within`. */
+export function isOnly(node: Node, char: string, within: string): boolean {
+  if (!spells(node, char)) return false;
+  const inside = (code: number): boolean => within.includes(String.fromCodePoint(code));
+  return (
+    node.kind !== 'set' || node.items.every((item) => item.kind === 'range' && item.from === item.to && inside(item.to))
+  );
+}

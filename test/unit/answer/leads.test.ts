@@ -114,6 +114,10 @@ underEachEngine('an empty answer', (project) => {
     ]);
   });
 
+  it('comes for the longest literal too', async () => {
+    await (await project({ 'a.ts': 'x\n' })).expect({ pattern: 'a.b('.repeat(1_500), literal: true }, []);
+  });
+
   it('says when the filters select nothing', async () => {
     const p = await project({ 'a.ts': 'x\n', empty: { folder: true } });
     for (const call of [{ include: '*.py' }, { exclude: ['*.ts'] }, { path: 'empty' }]) {

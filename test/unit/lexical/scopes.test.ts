@@ -4,7 +4,10 @@ import { maskNonCode, scopesAt } from '../../../src/answer/lexical/scopes';
 
 /** Each line is `scope | code`. A scope's range is from the first to the last line that names it. */
 function check(file: string, sample: string): void {
-  const rows = sample.replace(/^\n/, '').split('\n').map((row) => /^(.*?) *\| ?(.*)$/.exec(row)!);
+  const rows = sample
+    .replace(/^\n/, '')
+    .split('\n')
+    .map((row) => /^(.*?) *\| ?(.*)$/.exec(row)!);
   const names = rows.map((row) => row[1]);
   const expected = names.map((name) =>
     name ? { name, start_line: names.indexOf(name) + 1, end_line: names.lastIndexOf(name) + 1 } : undefined,
@@ -14,12 +17,18 @@ function check(file: string, sample: string): void {
   for (const lineEnd of ['\n', '\r\n']) {
     const text = rows.map((row) => row[2].replaceAll('´', '`').replaceAll('§', '$')).join(lineEnd);
     assert.deepEqual(scopesAt(language, text, lines), expected);
-    assert.deepEqual(lines.map((line) => scopesAt(language, `\ufeff${text}${lineEnd}`, [line])[0]), expected);
+    assert.deepEqual(
+      lines.map((line) => scopesAt(language, `\ufeff${text}${lineEnd}`, [line])[0]),
+      expected,
+    );
   }
 }
 
 describe('scopesAt', () => {
-  it('looks through callbacks, strings and regexes in TypeScript', () => check('a.tsx', String.raw`
+  it('looks through callbacks, strings and regexes in TypeScript', () =>
+    check(
+      'a.tsx',
+      String.raw`
        | import { a } from 'a';
 Store  | export class Store<
 Store  |   T,
@@ -46,9 +55,13 @@ Shape  |     }
 handle |   on('x', function handle() {
 handle |     run();
 handle |   });
-       | });`));
+       | });`,
+    ));
 
-  it('follows indentation in Python, past strings, brackets and comments', () => check('a.py', `
+  it('follows indentation in Python, past strings, brackets and comments', () =>
+    check(
+      'a.py',
+      `
 Store | class Store:
 Store |     @cached
 load  |     def load(
@@ -65,9 +78,13 @@ Store |
 save  |     async def save(self): pass
 Store |     size = 1
       |
-      | x = 1`));
+      | x = 1`,
+    ));
 
-  it('reads Go, with grouped types', () => check('a.go', String.raw`
+  it('reads Go, with grouped types', () =>
+    check(
+      'a.go',
+      String.raw`
      | type (
 Pair | 	Pair struct {
 Pair | 		inner struct {
@@ -77,9 +94,13 @@ Pair | 	}
 Load | func (p *Pair) Load() interface{} {
 Load | 	return f('{', ´\´, func() {
 Load | 	})
-Load | }`));
+Load | }`,
+    ));
 
-  it('reads Rust, with where clauses, lifetimes and raw strings', () => check('a.rs', `
+  it('reads Rust, with where clauses, lifetimes and raw strings', () =>
+    check(
+      'a.rs',
+      `
        | mod io {
 Reader |     impl<'a, R> Read for Reader<'a, R>
 Reader |     where
@@ -93,20 +114,32 @@ read   |         {
 read   |             /* /* } */ } */ f(r#"" }"#, '}');
 read   |         }
 Reader |     }
-       | }`));
+       | }`,
+    ));
 
-  it('gives no scope to a callback that shares its statement with another', () => check('a.js', `
+  it('gives no scope to a callback that shares its statement with another', () =>
+    check(
+      'a.js',
+      `
 | load().then(function done() {
 |   run();
 | }, function failed() {
-| });`));
+| });`,
+    ));
 
-  it('does not name a function after the variable that takes its result', () => check('a.js', `
+  it('does not name a function after the variable that takes its result', () =>
+    check(
+      'a.js',
+      `
 | var total = function () {
 |   return 1;
-| }();`));
+| }();`,
+    ));
 
-  it('gives no scope to a definition inside a Rust macro', () => check('a.rs', `
+  it('gives no scope to a definition inside a Rust macro', () =>
+    check(
+      'a.rs',
+      `
       | macro_rules! wrap {
       |     ($t:ty) => {
       |         fn template() {}
@@ -115,9 +148,13 @@ Reader |     }
 check | fn check() {
 check |     assert!(
 check |         true);
-check | }`));
+check | }`,
+    ));
 
-  it('reads C, with a return type on its own line and a name after the body', () => check('a.c', `
+  it('reads C, with a return type on its own line and a name after the body', () =>
+    check(
+      'a.c',
+      `
         | DEFINE_FREE(ring, free(ring))
         |
 parse   | static int
@@ -135,9 +172,13 @@ point_t | typedef struct {
 point_t | 	int x;
 point_t | } point_t;
         | int prototype(int a,
-        | 	      int b);`));
+        | 	      int b);`,
+    ));
 
-  it('reads C++ classes, templates and initializer lists', () => check('a.cc', `
+  it('reads C++ classes, templates and initializer lists', () =>
+    check(
+      'a.cc',
+      `
       | namespace db {
       | template <typename T>
 Table |   class Table : public Base {
@@ -149,9 +190,13 @@ Iter  | Iter::Iter(int a)
 Iter  |     : a_{a},
 Iter  |       b_(2) {
 Iter  | }
-      | }`));
+      | }`,
+    ));
 
-  it('gives no scope where #if branches leave braces unbalanced, and recovers after', () => check('a.c', `
+  it('gives no scope where #if branches leave braces unbalanced, and recovers after', () =>
+    check(
+      'a.c',
+      `
       | void opens(void) {
       | #if A
       | 	if (a) {
@@ -161,9 +206,13 @@ Iter  | }
       | 	}
       | }
 after | void after(void) {
-after | }`));
+after | }`,
+    ));
 
-  it('gives no scope when a body closes too early', () => check('a.c', `
+  it('gives no scope when a body closes too early', () =>
+    check(
+      'a.c',
+      `
 | void closes(void) {
 | 	if (a) {
 | #if A
@@ -172,17 +221,25 @@ after | }`));
 | 	}
 | #endif
 | 	run();
-| }`));
+| }`,
+    ));
 
-  it('does not pass off a type as the scope of a member that it cannot name', () => check('a.cs', `
+  it('does not pass off a type as the scope of a member that it cannot name', () =>
+    check(
+      'a.cs',
+      `
 Id | struct Id
 Id | {
    |     public static implicit operator int?[](Id id)
    |     {
    |     }
-Id | }`));
+Id | }`,
+    ));
 
-  it('starts a Java method at its annotations', () => check('A.java', `
+  it('starts a Java method at its annotations', () =>
+    check(
+      'A.java',
+      `
 Store | class Store {
 Store |   abstract void close();
 load  |   @Test(values = {
@@ -192,9 +249,13 @@ load  |   public <T> T load()
 load  |       throws IOException {
 load  |     new Thread() { };
 load  |   }
-Store | }`));
+Store | }`,
+    ));
 
-  it('reads C# attributes, expression bodies and verbatim strings', () => check('a.cs', String.raw`
+  it('reads C# attributes, expression bodies and verbatim strings', () =>
+    check(
+      'a.cs',
+      String.raw`
       | namespace App;
 Store | public class Store
 Store | {
@@ -202,9 +263,13 @@ Store |     public int Size { get; }
 Path  |     [Pure]
 Path  |     string Path() =>
 Path  |         @"c:\" + "}";
-Store | }`));
+Store | }`,
+    ));
 
-  it('reads Ruby, with heredocs', () => check('a.rb', `
+  it('reads Ruby, with heredocs', () =>
+    check(
+      'a.rb',
+      `
 Store | module Store
 load  |   def load(key)
 load  |     run(<<~SQL, %w[' "]) do
@@ -216,9 +281,13 @@ load  |     "#{key["}"]}"
 load  |   end
 Store | private
 size  |   def size = 1
-Store | end`));
+Store | end`,
+    ));
 
-  it('reads PHP among markup', () => check('a.php', `
+  it('reads PHP among markup', () =>
+    check(
+      'a.php',
+      `
      | <p>It's {</p><?php
 show | #[Pure]
 show | function show($a)
@@ -226,17 +295,25 @@ show | {
 show |     f(<<<HTML
 show | }
 show | HTML); ?> } <?php
-show | }`));
+show | }`,
+    ));
 
-  it('reads Kotlin, with a constructor under its class', () => check('a.kt', `
+  it('reads Kotlin, with a constructor under its class', () =>
+    check(
+      'a.kt',
+      `
 Store | class Store
 Store | private constructor(val size: Int) {
 Store |   abstract fun close()
 label |   fun label() =
 label |     "§{if (a) "}" else ""}"
-Store | }`));
+Store | }`,
+    ));
 
-  it('reads Swift, where a macro is no directive', () => check('a.swift', String.raw`
+  it('reads Swift, where a macro is no directive', () =>
+    check(
+      'a.swift',
+      String.raw`
 Store | extension Store {
 Store | #if DEBUG
 check |   @Test func check() {
@@ -244,9 +321,13 @@ check |     #expect(
 check |       "\(f("}"))" == a)
 check |   }
 Store | #endif
-Store | }`));
+Store | }`,
+    ));
 
-  it('reads shell, with case patterns and heredocs', () => check('a.sh', `
+  it('reads shell, with case patterns and heredocs', () =>
+    check(
+      'a.sh',
+      `
 usage | usage()
 usage | {
 usage |   case $# in a) echo "$(echo "'")" ;; esac
@@ -254,20 +335,27 @@ usage |   cat <<-'EOF'
 usage | }
 usage | EOF
 usage | }
-      | usage`));
+      | usage`,
+    ));
 
   it('gives the Markdown section, and takes no heading from a code block', () => {
     const text = 'intro\n# Guide\n\n## Install\n```sh\n# comment\n```\n\n## Use\nrun\n';
     const guide = { name: 'Guide', start_line: 2, end_line: 10 };
     assert.deepEqual(scopesAt(languageOf('a.md')!, text, [1, 3, 6, 10, 11]), [
-      undefined, guide, { name: 'Install', start_line: 4, end_line: 7 }, { name: 'Use', start_line: 9, end_line: 10 },
+      undefined,
+      guide,
+      { name: 'Install', start_line: 4, end_line: 7 },
+      { name: 'Use', start_line: 9, end_line: 10 },
       undefined,
     ]);
   });
 
   it('takes lines in any order, and lines that do not exist', () => {
     const scopes = scopesAt(languageOf('a.go')!, 'func a() {\n}\nfunc b() {\n}', [4, 0, 1, 99]);
-    assert.deepEqual(scopes.map((scope) => scope?.name), ['b', undefined, 'a', undefined]);
+    assert.deepEqual(
+      scopes.map((scope) => scope?.name),
+      ['b', undefined, 'a', undefined],
+    );
   });
 });
 

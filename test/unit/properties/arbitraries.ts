@@ -48,6 +48,8 @@ const { choice } = fc.letrec<Record<'choice' | 'piece', string>>((tie) => ({
         '\\w+',
         '\\s',
         '\\s*',
+        '\\s+',
+        '[^\\n]+',
         '\\S',
         '\\W',
         '\\d{2}',

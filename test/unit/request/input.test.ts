@@ -45,6 +45,11 @@ describe('input', () => {
     ]);
   });
 
+  it('says which of two spellings that disagree was ignored', () => {
+    assert.match(read({ glob: '*.md', include: '*.cs' }).notes[0].message, /Ignored "glob", since "include"/);
+    assert.deepEqual(read({ glob: '*.cs', include: '*.cs' }).notes, []);
+  });
+
   it('refuses a bad value under the name that it was given', () => {
     const refusals: [object, RegExp][] = [
       [{ limit: -1 }, /limit must be 0 or more, not -1/],

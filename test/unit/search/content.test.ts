@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import iconv from 'iconv-lite';
+import type { Call } from '../../../src/core/result';
 import { Project, underEachEngine } from '../../support/engine';
 
 const latin1 = (text: string) => Buffer.from(text, 'latin1');
 
-underEachEngine('file content', (project) => {
+underEachEngine('file content', (project, engine) => {
   it('reads CRLF as LF', async () => {
     const p = await project({ 'a.cs': 'int x;\r\nint y; // c\r\n\r\ntry\r\n{\r\n' });
     const [row] = (await p.expect({ pattern: ';$', after_lines: 1 }, ['a.cs:1'])).lines;
@@ -15,6 +16,39 @@ underEachEngine('file content', (project) => {
       assert.equal((await p.expect({ pattern, multiline: true }, ['a.cs:4'])).lines[0].text, 'try\n{');
     }
     assert.equal((await p.grep('\\r$')).count_total, 5);
+  });
+
+  it('gives the same rows for LF and CRLF, whatever the pattern', async () => {
+    const text = 'foo;\nbar\n\nfoo \nimport x\nfoo\nbar\n';
+    const p = await project({ lf: text, crlf: text.replaceAll('\n', '\r\n') });
+    const same = (call: object, lines: number[]) =>
+      p.expect(
+        call as Call,
+        lines.flatMap((line) => [`lf:${line}`, `crlf:${line}`]),
+      );
+    await same({ pattern: 'r\\z' }, [2, 7]);
+    await same({ pattern: 'foo\\r?\\nbar$' }, [6]);
+    await same({ pattern: 'x\\r?$' }, [5]);
+    await same({ pattern: '[\\r\\n]{2,}' }, [2]);
+    const spanning = {
+      '\\s+\\n': [2, 4],
+      '\\n\\s+\\n': [],
+      'foo\\s{2,}bar': [],
+      '^[^\\n]+\\nfoo ': [],
+      'x.+\\nfoo$': [],
+    };
+    for (const [pattern, lines] of Object.entries(spanning)) await same({ pattern, multiline: true }, lines);
+    if (engine === 'fallback') return;
+    await same({ pattern: '(?<!;)$' }, [2, 3, 4, 5, 6, 7]);
+    await same({ pattern: '(?<=\\S)\\s+$' }, [4]);
+    await same({ pattern: 'foo(?!\\s)' }, [1, 6]);
+    await same({ pattern: '^(?!import).*[^;]$' }, [2, 4, 6, 7]);
+  });
+
+  it('marks every cut, however much context is asked for', async () => {
+    const p = await project({ 'a.txt': `needle${'x'.repeat(90_000)}\n` });
+    const [row] = (await p.grep({ pattern: 'needle', context_lines: 1_000, max_line_length: 100_000, limit: 1 })).lines;
+    assert.deepEqual([row.cut, row.text.at(-1)], [true, '…']);
   });
 
   it('honours a byte-order mark', async () => {

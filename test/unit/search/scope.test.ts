@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { underEachEngine, type Project } from '../../support/engine';
-import { each, folderWith, itOnLinux, itOnPosix } from '../../support/files';
+import { each, folderWith, itOnLinux, itOnPosix, write } from '../../support/files';
 
 const TREE = each(['src/a.ts', 'src/ui/b.tsx', 'src/ui/c.js', 'lib/d.ts', 'e.yml', 'my docs/f.md', 'chart.js/g.txt']);
 const selects = (p: Project, call: object, files: string[]) =>
@@ -73,6 +73,19 @@ underEachEngine('globs and types', (project) => {
     await selects(p, { exclude: ['!lib'] }, ['my docs/a.md', 'my/b.md', 'docs/c.md']);
   });
 
+  it('keeps spaces and bracket names beside wildcards and braces', async () => {
+    const p = await project(
+      each(['src/Unit Tests/a.cs', 'Tests/c.cs', 'my notes.md', 'app/[...slug]/p.ts', 'app/s/p.ts']),
+    );
+    const pages = ['app/[...slug]/p.ts', 'app/s/p.ts'];
+    await selects(p, { include: '**/Unit Tests/**' }, ['src/Unit Tests/a.cs', 'Tests/c.cs']);
+    await selects(p, { include: '*my notes*' }, ['my notes.md']);
+    await selects(p, { exclude: ['**/Unit Tests/**', 'app'] }, ['Tests/c.cs', 'my notes.md']);
+    await selects(p, { include: '!Old Stuff/**', type: 'ts' }, pages);
+    await selects(p, { include: 'app/[...slug]/*.{ts,tsx}' }, pages);
+    await selects(p, { exclude: ['app/[...slug]/*.{ts,tsx}'], type: 'ts' }, ['app/s/p.ts']);
+  });
+
   it('takes a type by name, language id or extension', async () => {
     const p = await project({ ...TREE, ...each(['H.PY', 'i.quux']) });
     await selects(p, { type: 'yml' }, ['e.yml']);
@@ -102,6 +115,7 @@ underEachEngine('path', (project) => {
     ]) {
       await selects(p, { path: typed }, ['lib/d.ts']);
     }
+    await selects(p, { path: `${p.root} `, include: 'd.ts' }, ['lib/d.ts']);
     assert.equal((await p.grep({ pattern: 'needle', path: 'cafe\u0301' })).count_total, 1);
   });
 
@@ -157,6 +171,9 @@ underEachEngine('path', (project) => {
       const answer = await p.expect({ pattern: 'needle', include, before_lines: 1 }, ['b.txt:1', 'caf\ufffd.txt:2']);
       assert.deepEqual(answer.lines[1].before, ['before']);
     }
+    fs.mkdirSync(Buffer.from(`${root}/th\xe9`, 'latin1'));
+    fs.writeFileSync(Buffer.from(`${root}/th\xe9/c.txt`, 'latin1'), 'later\n');
+    await p.expect('later', ['th\ufffd/c.txt:1']);
   });
 
   itOnPosix('does not wait on a pipe or trip on a link', async () => {
@@ -254,6 +271,7 @@ underEachEngine('what is skipped', (project) => {
   it("is what the editor's settings exclude", async () => {
     const excludes = [
       { glob: 'out' },
+      { glob: '**/*-*-*-*-*-*-*.*' },
       { glob: '**/*.{snap,map}' },
       { glob: '**/cache/**' },
       { glob: '**/*.js', when: '$(basename).ts' },
@@ -263,6 +281,9 @@ underEachEngine('what is skipped', (project) => {
       { folder: { excludes } },
     );
     await selects(p, {}, ['src/out/b.c', 'src/e.ts', 'src/f.js']);
+    write(p.root, each(['chart.js/g.ts']));
+    await selects(p, { include: 'g.ts' }, ['chart.js/g.ts']);
+    fs.rmSync(path.join(p.root, 'chart.js'), { recursive: true });
     await selects(p, { path: 'src/cache' }, ['src/cache/d.c']);
     assert.equal((await p.grep({ pattern: 'needle', include_all: true })).files_total, 7);
     p.workspace.folders[0].excludes = [];

@@ -1,6 +1,19 @@
 /** C and C++, which have no keyword for a function or variable: a name is defined when types stand before it. */
 import {
-  ANGLES, CAPITALIZED, END, ID, KEYWORD, ONE_LEVEL, OPEN_PARENS, PARENS, type Rule, UPPER_CASE, oneOf, re, rule, sticky,
+  ANGLES,
+  CAPITALIZED,
+  END,
+  ID,
+  KEYWORD,
+  ONE_LEVEL,
+  OPEN_PARENS,
+  PARENS,
+  type Rule,
+  UPPER_CASE,
+  oneOf,
+  re,
+  rule,
+  sticky,
   when,
 } from '../rule';
 
@@ -10,8 +23,9 @@ const ATTRIBUTE_NAME = re`(?:__\w+|alignas|decltype|${UPPER_CASE})`;
 const ATTRIBUTE = re`(?:${ATTRIBUTE_NAME}(?:${PARENS})?|\[\[[^\]]*\]\])`;
 const QUALIFIER = re`(?:${ID}(?:${ANGLES})?::){0,6}`;
 /** One word of a type, with whatever parts it from the next. */
-const TYPE_WORD = re`(?:(?!operator\b)\w+(?:[\s*&]+|::|\s?${ANGLES}(?:::|[\s*&]*)|`
-  + re`(?=\()(?<=\b${ATTRIBUTE_NAME})${PARENS}[\s*&]+)(?![\s*&])|\[\[[^\]]*\]\]\s|(?<![\w>])::)`;
+const TYPE_WORD =
+  re`(?:(?!operator\b)\w+(?:[\s*&]+|::|\s?${ANGLES}(?:::|[\s*&]*)|` +
+  re`(?=\()(?<=\b${ATTRIBUTE_NAME})${PARENS}[\s*&]+)(?![\s*&])|\[\[[^\]]*\]\]\s|(?<![\w>])::)`;
 const TEMPLATE = re`(?:template\s*${ANGLES}\s*|extern\s+"[^"]*"\s+)?`;
 /** Types, and then any qualifiers of the name. */
 const TYPES = re`${TEMPLATE}(?!${STATEMENT}|${QUALIFIER}~?\w+\s?[(=;](?!\*))${TYPE_WORD}{1,14}`;
@@ -26,15 +40,16 @@ const AFTER_BODY = re`\}[\s*]*(?:__\w+(?:${PARENS})?\s+)?(?!__)«»\s*(?:[;,]|__
 const PLAIN_VARIABLE = re`(?:const )?(?:struct \w+|unsigned \w+|int|char|bool|long|void) \**«»`;
 
 /** Most lines are calls, assignments, control flow and wrapped parameters, and this turns them away in one step. */
-const MAY_DEFINE = re`(?!(?:if|return|else|case|goto|for|while)\b)(?:`
-  + re`\w+(?:[\s*&]+[\w(~<"{:](?![\w\s*,]*(?:\)(?<!\(\*.*)|,$))|<|::)|^\w+\s*\(|`
-  + re`_?[A-Z]\w*(?:\s*[(,=]|${END})|k[A-Z]|#\s*d|\}\s*[\w*]|[~\[:]|__a|operator)`;
+const MAY_DEFINE =
+  re`(?!(?:if|return|else|case|goto|for|while)\b)(?:` +
+  re`\w+(?:[\s*&]+[\w(~<"{:](?![\w\s*,]*(?:\)(?<!\(\*.*)|,$))|<|::)|^\w+\s*\(|` +
+  re`_?[A-Z]\w*(?:\s*[(,=]|${END})|k[A-Z]|#\s*d|\}\s*[\w*]|[~\[:]|__a|operator)`;
 
 /** A return type on a line of its own. */
 export const C_PREFIX = sticky(
-  re`(?!template\b|${STATEMENT})(?=[^a-z]*[a-z]|[A-Z]+\s*$)[\w:]`
-    + re`(?:[\w\s*&:<>,]|(?<=[a-z])\(\)(?=>)|(?<=__|[A-Z])${PARENS})*`
-    + re`(?<=[\w*&>]|__\(\(.{1,80}\)\)|[A-Z]\(.{1,80}\))${END}`,
+  re`(?!template\b|${STATEMENT})(?=[^a-z]*[a-z]|[A-Z]+\s*$)[\w:]` +
+    re`(?:[\w\s*&:<>,]|(?<=[a-z])\(\)(?=>)|(?<=__|[A-Z])${PARENS})*` +
+    re`(?<=[\w*&>]|__\(\(.{1,80}\)\)|[A-Z]\(.{1,80}\))${END}`,
 );
 
 /** A body behind a macro, as in `TEST(Suite, Case) {`. */
@@ -52,9 +67,14 @@ const KEYWORD_RULES = when(re`[#}]|type|using|concept|namespace|inline n|templat
 ]);
 
 const TAG_RULES = when(re`template|(?:\w+ ){0,2}(?:struct|union|enum|class)\s+(?!\w+ \*)`, [
-  rule(KEYWORD, 3, 3, re`${TEMPLATE}(?:(?:typedef|static|const)\s+){0,2}(struct|union|enum|class)\s+`
-    + re`(?:(?:class|struct)\s+)?(?:${ATTRIBUTE}\s+(?!final\b)){0,2}${QUALIFIER}(?!class\b)`
-    + re`«»(?:${ANGLES})?(?:\s+final)?(?:\s*(?:\{|:(?!:))|${END})`),
+  rule(
+    KEYWORD,
+    3,
+    3,
+    re`${TEMPLATE}(?:(?:typedef|static|const)\s+){0,2}(struct|union|enum|class)\s+` +
+      re`(?:(?:class|struct)\s+)?(?:${ATTRIBUTE}\s+(?!final\b)){0,2}${QUALIFIER}(?!class\b)` +
+      re`«»(?:${ANGLES})?(?:\s+final)?(?:\s*(?:\{|:(?!:))|${END})`,
+  ),
   rule('declaration', 1, 1, re`${TEMPLATE}(?:struct|union|enum|class)\s+«»\s*;`),
 ]);
 
@@ -66,11 +86,20 @@ function functionRules(isHeader: boolean): Rule {
       rule('function', 3, 3, re`${isHeader ? INLINE : '(?!extern)'}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
       rule('prototype', 0, isHeader ? 2 : 0, re`${ONE_LEVEL}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
       // With no type before it, a name in capitals is a macro being used.
-      rule('function', 3, 0, re`${TEMPLATE}(?!${UPPER_CASE}\s*\()${QUALIFIER}${FUNCTION}`
-        + re`(?=(?<=::\S{1,99}\s?)|\(\w+::|\((?:\s*(?:\)|void\b|$)|[^()]*[\w>][\s*&]+\w))`
-        + re`(?:${BODY}${isHeader ? '' : `|${OPEN_PARENS}`})`),
-      rule('function', 0, 3, re`(?!${UPPER_CASE})${QUALIFIER}«~?_?${CAPITALIZED}|${OPERATOR}»\s*`
-        + re`(?=${PARENS}[^;{]*[{:])${BODY}`),
+      rule(
+        'function',
+        3,
+        0,
+        re`${TEMPLATE}(?!${UPPER_CASE}\s*\()${QUALIFIER}${FUNCTION}` +
+          re`(?=(?<=::\S{1,99}\s?)|\(\w+::|\((?:\s*(?:\)|void\b|$)|[^()]*[\w>][\s*&]+\w))` +
+          re`(?:${BODY}${isHeader ? '' : `|${OPEN_PARENS}`})`,
+      ),
+      rule(
+        'function',
+        0,
+        3,
+        re`(?!${UPPER_CASE})${QUALIFIER}«~?_?${CAPITALIZED}|${OPERATOR}»\s*` + re`(?=${PARENS}[^;{]*[{:])${BODY}`,
+      ),
     ]),
     rule('field', 2, 2, re`${TYPES}\(\*\s*«»\)\s*(?:${PARENS}\s*[;=]|${OPEN_PARENS})`),
     rule('prototype', 1, 1, re`${TYPES}(?!${ATTRIBUTE_NAME}\()${FUNCTION}\(`),
@@ -98,8 +127,12 @@ export function cRules(file: 'header' | 'source'): Rule[] {
       rule('field', 0, 2, re`(?=static\s+const|constexpr\b)${TYPES}«»\s*[;=\[{]`),
       ...(isHeader ? field : []),
       rule('variable', 0, 1, re`${TYPES}«»\s*(?:[;\[]|=(?!=)|,[^()]*;)`),
-      rule('member', 0, 2, re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»`
-        + re`(?:\s*=(?!=)[^;]*$|(?:\s*,|(?<=\sk\w+))${END})`),
+      rule(
+        'member',
+        0,
+        2,
+        re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»` + re`(?:\s*=(?!=)[^;]*$|(?:\s*,|(?<=\sk\w+))${END})`,
+      ),
     ]),
   ];
 }

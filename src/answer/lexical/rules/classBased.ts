@@ -1,7 +1,22 @@
 /** Languages whose members stand behind modifiers: Java, C#, Dart, Kotlin, Scala, Swift and PHP. */
 import {
-  ANGLES, ANNOTATION, CAPITALIZED, END, ID, KEYWORD, ONE_LEVEL, OPEN_PARENS, PARENS, type Rule, SQUARES, UPPER_CASE,
-  modifier, oneOf, re, rule, sticky,
+  ANGLES,
+  ANNOTATION,
+  CAPITALIZED,
+  END,
+  ID,
+  KEYWORD,
+  ONE_LEVEL,
+  OPEN_PARENS,
+  PARENS,
+  type Rule,
+  SQUARES,
+  UPPER_CASE,
+  modifier,
+  oneOf,
+  re,
+  rule,
+  sticky,
 } from '../rule';
 
 const ANNOTATIONS = `(?:${ANNOTATION})*`;
@@ -18,11 +33,17 @@ export const ATTRIBUTE_PREFIX = sticky(re`#?\[`);
 function typedMembers(marks: string, words: string): Rule[] {
   const some = `${marks}(?:${modifier(words)}${marks})+`;
   const any = `${marks}(?:${modifier(words)}${marks})*(?!${oneOf(words)})`;
-  const method = re`${any}(?:${ANGLES}\s*${marks})?${TYPE}(?:${ID}(?:${ANGLES})?\.){0,4}(?!${STATEMENT})`
-    + re`«operator\s*[^\w\s(]+|${ID}»(?:${ANGLES})?\s*`;
+  const method =
+    re`${any}(?:${ANGLES}\s*${marks})?${TYPE}(?:${ID}(?:${ANGLES})?\.){0,4}(?!${STATEMENT})` +
+    re`«operator\s*[^\w\s(]+|${ID}»(?:${ANGLES})?\s*`;
   return [
-    rule(KEYWORD, 3, 3, re`${any}(?:record\s+)?@?(class|interface|enum|record|struct|mixin)\s+«»`
-      + re`(?:\s*[{<(:;]|\s+${oneOf('extends implements permits with on where')}|${END})`),
+    rule(
+      KEYWORD,
+      3,
+      3,
+      re`${any}(?:record\s+)?@?(class|interface|enum|record|struct|mixin)\s+«»` +
+        re`(?:\s*[{<(:;]|\s+${oneOf('extends implements permits with on where')}|${END})`,
+    ),
     rule('type', 3, 3, re`${any}(?:delegate|typedef)\s+(?:${TYPE})?«»\s*[(<=]`),
     rule('prototype', 1, 1, re`${method}${PARENS}(?:[^{=;]*;|\s*default\b)`),
     rule('method', 3, 3, re`${method}(?:${PARENS}(?:\s*(?:[{:]|=>|throws\b|where\b|async\b)|${END})|${OPEN_PARENS})`),
@@ -37,16 +58,22 @@ function typedMembers(marks: string, words: string): Rule[] {
 }
 
 export const JAVA_RULES: Rule[] = [
-  ...typedMembers(ANNOTATIONS, `public private protected static final abstract default synchronized native strictfp
-    transient volatile sealed non-sealed`),
+  ...typedMembers(
+    ANNOTATIONS,
+    `public private protected static final abstract default synchronized native strictfp
+    transient volatile sealed non-sealed`,
+  ),
   rule('member', 0, 2, re`(?<=^(?:\t{1,2}| {2}| {4}| {8}))«${UPPER_CASE}»(?:${PARENS})?(?:\s*[,;{])?${END}`),
 ];
 
 export const CSHARP_RULES: Rule[] = [
   rule('namespace', 1, 1, re`namespace\s+(?:${ID}\.)*«»(?!\.)`),
-  ...typedMembers(re`(?:${SQUARES}\s*)*`, `public private protected internal static readonly const abstract virtual
+  ...typedMembers(
+    re`(?:${SQUARES}\s*)*`,
+    `public private protected internal static readonly const abstract virtual
     override sealed async partial extern unsafe volatile required event ref file implicit explicit
-    (?<=(?:public|private|protected|internal|static)\\s)new new(?=\\s(?:public|private|protected|internal|static))`),
+    (?<=(?:public|private|protected|internal|static)\\s)new new(?=\\s(?:public|private|protected|internal|static))`,
+  ),
   rule('member', 0, 2, re`(?<=^(?:\t{1,2}| {4}| {8}))«${CAPITALIZED}»(?:\s*=\s*-?\d[^;,]*(?:,|$)|,)?${END}`),
 ];
 
@@ -55,9 +82,12 @@ export const DART_RULES: Rule[] = typedMembers(
   'static final const late abstract external factory sealed base',
 );
 
-const KOTLIN = ANNOTATIONS + modifier(`public private protected internal open abstract final override sealed data enum
+const KOTLIN =
+  ANNOTATIONS +
+  modifier(`public private protected internal open abstract final override sealed data enum
   annotation inner value inline suspend operator infix tailrec external const lateinit expect actual companion
-  fun(?=\\sinterface)`) + '*';
+  fun(?=\\sinterface)`) +
+  '*';
 const RECEIVER = re`(?:${ANGLES}\s*)?(?:${ID}(?:${ANGLES})?\??\.){0,4}`;
 
 const KOTLIN_FUNCTION = re`${KOTLIN}fun\s+${RECEIVER}«${ID}|\x60[^\x60]+\x60»\s*`;

@@ -1,5 +1,17 @@
 import {
-  ANGLES, ANNOTATION, CAPITALIZED, END, ID, KEYWORD, OPEN_PARENS, PARENS, type Rule, modifier, oneOf, re, rule,
+  ANGLES,
+  ANNOTATION,
+  CAPITALIZED,
+  END,
+  ID,
+  KEYWORD,
+  OPEN_PARENS,
+  PARENS,
+  type Rule,
+  modifier,
+  oneOf,
+  re,
+  rule,
 } from '../rule';
 
 const EXPORT = `${modifier('export default declare abstract async')}*`;
@@ -11,16 +23,22 @@ const VARIABLE = re`${EXPORT}(?:const|let|var)\s+«»`;
 const TYPE_ANNOTATION = '(?::(?:[^=]|=>)*)?';
 const TYPED_PARAMETER = re`\(\s*(?:\.\.\.)?\w+\??:`;
 const ARROW = re`(?:${ANGLES}\s*)?${PARENS}\s*(?::(?:[^=]|=(?!>))*)?=>|${ID}\s*=>`;
-const FUNCTION_VALUE = re`\s*(?:async\b\s*)?(?:function\b|${ARROW}|<\s*(?:$|[A-Z]\w*(?:,| extends ))|`
-  + re`(?:${ANGLES})?(?=${TYPED_PARAMETER}|\(\{?\s*$)${OPEN_PARENS})`;
+const FUNCTION_VALUE =
+  re`\s*(?:async\b\s*)?(?:function\b|${ARROW}|<\s*(?:$|[A-Z]\w*(?:,| extends ))|` +
+  re`(?:${ANGLES})?(?=${TYPED_PARAMETER}|\(\{?\s*$)${OPEN_PARENS})`;
 const PRIMITIVE = oneOf('string number boolean void any unknown never object symbol bigint');
 const TYPE_TO_END = re`\s*(?:${PRIMITIVE}|${CAPITALIZED}(?![.(]))[^(]*$`;
 
 export const JAVASCRIPT_RULES: Rule[] = [
   rule('prototype', 1, 1, re`${EXPORT}function\s+«»(?:${ANGLES})?${PARENS}\s*(?::[^{]*|;\s*)$`),
   rule('function', 3, 3, re`(?:module\.exports\s*=\s*|return\s+|;?\(|!)?${EXPORT}function(?:\s*\*\s*|\s+)«»\s*[(<]`),
-  rule(KEYWORD, 3, 3, re`(?:module\.exports\s*=\s*|return\s+)?(?:${ANNOTATION})*${EXPORT}(?:const\s+)?`
-    + re`(class|interface|enum|namespace)\s+(?!extends\b)«»(?:\s*[{<]|\s+(?:extends|implements)\b|${END})`),
+  rule(
+    KEYWORD,
+    3,
+    3,
+    re`(?:module\.exports\s*=\s*|return\s+)?(?:${ANNOTATION})*${EXPORT}(?:const\s+)?` +
+      re`(class|interface|enum|namespace)\s+(?!extends\b)«»(?:\s*[{<]|\s+(?:extends|implements)\b|${END})`,
+  ),
   rule('type', 3, 3, re`${EXPORT}type\s+«»\s*[<=]`),
   rule('class', 3, 2, re`${VARIABLE}\s*=\s*class\b`),
   rule('function', 3, 2, re`${VARIABLE}\s*${TYPE_ANNOTATION}=${FUNCTION_VALUE}`),
@@ -29,8 +47,13 @@ export const JAVASCRIPT_RULES: Rule[] = [
   rule('prototype', 1, 1, re`${MEMBER}${METHOD}${PARENS}:`),
   rule('method', 0, 3, re`(?!abstract\b)${MODIFIER}+${METHOD}(?:${OPEN_PARENS}|<$)`),
   rule('method', 0, 3, re`${METHOD}(?=${TYPED_PARAMETER})${OPEN_PARENS}`),
-  rule('function', 3, 2, re`${MEMBER}(?:${ID}\.){0,5}(?!exports\b)«#?${ID}»(?:: \w+(?:${ANGLES})?)?\s*=`
-    + re`(?!\s*\(\s*$)${FUNCTION_VALUE}`),
+  rule(
+    'function',
+    3,
+    2,
+    re`${MEMBER}(?:${ID}\.){0,5}(?!exports\b)«#?${ID}»(?:: \w+(?:${ANGLES})?)?\s*=` +
+      re`(?!\s*\(\s*$)${FUNCTION_VALUE}`,
+  ),
   rule('field', 0, 2, re`${MEMBER}«»(?:\?:|:(?:.*;${END}|\s*(?:${ARROW})${TYPE_TO_END}|(?!.*,$)${TYPE_TO_END}))`),
   rule('function', 0, 2, re`«»:(?!\s*\(\s*$)${FUNCTION_VALUE}`),
   rule('field', 0, 2, re`(?:${ANNOTATION})*(?:${MODIFIER}+|(?=#))«#?${ID}»(?:\s*[!:=;]|${END})`),

@@ -1,6 +1,18 @@
 /** Languages in which a keyword or a mark introduces each definition. */
 import {
-  ANGLES, CAPITALIZED, END, ID, KEYWORD, ONE_LEVEL, PARENS, type Rule, UPPER_CASE, modifier, oneOf, re, rule,
+  ANGLES,
+  CAPITALIZED,
+  END,
+  ID,
+  KEYWORD,
+  ONE_LEVEL,
+  PARENS,
+  type Rule,
+  UPPER_CASE,
+  modifier,
+  oneOf,
+  re,
+  rule,
 } from '../rule';
 
 export const PYTHON_RULES: Rule[] = [
@@ -48,13 +60,23 @@ export const RUST_RULES: Rule[] = [
   rule('variable', 1, 1, re`let\s+(?:mut\s+)?«»\s*[:=;](?!:)`),
   rule('field', 0, 2, re`(?=pub\b)${RUST}«»:(?!:)`),
   rule('field', 0, 2, re`${ONE_LEVEL}(?![A-Z])«»: ${RUST_TYPE},${END}`),
-  rule('member', 0, 2, re`${ONE_LEVEL}(?!${oneOf('Ok Err Some None Self')})«${CAPITALIZED}»`
-    + re`(?:(?=\([A-Z&(\[uifb#])${PARENS}| = [^;,]*| \{[^{}]*\})?,${END}`),
+  rule(
+    'member',
+    0,
+    2,
+    re`${ONE_LEVEL}(?!${oneOf('Ok Err Some None Self')})«${CAPITALIZED}»` +
+      re`(?:(?=\([A-Z&(\[uifb#])${PARENS}| = [^;,]*| \{[^{}]*\})?,${END}`,
+  ),
 ];
 
 export const RUST_BLOCKS: Rule[] = [
-  rule('impl', 3, 3, re`(?:unsafe\s+)?impl(?:${ANGLES})?\s+(?:[^{]{1,300}?\sfor\s+(?!<)|(?![^{]*\sfor\s(?!<)))`
-    + re`(?:&(?:'\w+\s+)?(?:mut\s+)?|dyn\s+)?(?:${ID}::)*«»(?!::)`),
+  rule(
+    'impl',
+    3,
+    3,
+    re`(?:unsafe\s+)?impl(?:${ANGLES})?\s+(?:[^{]{1,300}?\sfor\s+(?!<)|(?![^{]*\sfor\s(?!<)))` +
+      re`(?:&(?:'\w+\s+)?(?:mut\s+)?|dyn\s+)?(?:${ID}::)*«»(?!::)`,
+  ),
   rule('unsure', 3, 3, re`(?:unsafe\s+)?«impl»\b`),
 ];
 
@@ -65,8 +87,13 @@ export const ZIG_RULES: Rule[] = [
 ];
 
 export const RUBY_RULES: Rule[] = [
-  rule('method', 3, 3, re`${modifier('private protected public private_class_method module_function')}?`
-    + re`def\s+(?:${ID}\.)?«${ID}[?!=]?|\[\]=?|[-+*/%<>=!~^&|]+@?»(?!\.)`),
+  rule(
+    'method',
+    3,
+    3,
+    re`${modifier('private protected public private_class_method module_function')}?` +
+      re`def\s+(?:${ID}\.)?«${ID}[?!=]?|\[\]=?|[-+*/%<>=!~^&|]+@?»(?!\.)`,
+  ),
   rule(KEYWORD, 3, 3, re`(class|module)\s+(?:::)?(?:${ID}::)*«${CAPITALIZED}»(?!::)`),
   rule('constant', 2, 2, re`«${CAPITALIZED}»\s*(?:\|\|)?=(?![=~>])`),
   rule('field', 2, 2, re`(?:attr_(?:reader|writer|accessor)|alias_method|define_method)[\s(]+:«${ID}[?!]?»`),
@@ -96,18 +123,26 @@ export const SHELL_RULES: Rule[] = [
 ];
 
 export const SQL_RULES: Rule[] = [
-  rule('table', 3, 3, re`create\s+${modifier('or replace temp temporary unique materialized virtual')}*`
-    + re`${modifier('table view index type trigger sequence function procedure')}(?:if\s+not\s+exists\s+)?`
-    + re`(?:["\x60\[]?\w+["\x60\]]?\.)?["\x60\[]?«»`, 'i'),
+  rule(
+    'table',
+    3,
+    3,
+    re`create\s+${modifier('or replace temp temporary unique materialized virtual')}*` +
+      re`${modifier('table view index type trigger sequence function procedure')}(?:if\s+not\s+exists\s+)?` +
+      re`(?:["\x60\[]?\w+["\x60\]]?\.)?["\x60\[]?«»`,
+    'i',
+  ),
 ];
 
 export const PROTOBUF_RULES: Rule[] = [
   rule(KEYWORD, 3, 3, re`(message|enum|service)\s+«»(?:\s*\{|${END})`),
   rule('rpc', 3, 3, re`rpc\s+«»\s*\(`),
-  rule('field', 0, 2, re`(?!option\b)${modifier('optional required repeated')}?`
-    + re`(?:[\w.]+(?:${ANGLES})?\s+)?«»\s*=\s*\d`),
+  rule(
+    'field',
+    0,
+    2,
+    re`(?!option\b)${modifier('optional required repeated')}?` + re`(?:[\w.]+(?:${ANGLES})?\s+)?«»\s*=\s*\d`,
+  ),
 ];
 
-export const MARKDOWN_RULES: Rule[] = [
-  rule('heading', 1, 0, re`#{1,6}\s+\x60?(?!\s)«.*[^\s#\x60]|[^\s#\x60]»`),
-];
+export const MARKDOWN_RULES: Rule[] = [rule('heading', 1, 0, re`#{1,6}\s+\x60?(?!\s)«.*[^\s#\x60]|[^\s#\x60]»`)];
