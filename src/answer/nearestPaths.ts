@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { parentOf } from '../access/paths';
+import { isUnder, parentOf } from '../access/paths';
 import { byText } from '../core/wording';
 
 const SUGGESTED = 3;
@@ -30,5 +30,13 @@ export function nearestPaths(wanted: string, known: Iterable<string>): string[] 
   const nearest = scored.sort((a, b) => a[0] - b[0] || byText(a[1], b[1])).map(([, path]) => path);
   let folder = parentOf(wanted);
   while (folder !== '' && !all.has(folder)) folder = parentOf(folder);
-  return [...new Set([...nearest.slice(0, SUGGESTED), folder])].filter(Boolean).slice(0, SUGGESTED);
+  if (nearest.length > 0) return [...new Set([...nearest, folder])].filter(Boolean).slice(0, SUGGESTED);
+  // With no likeness to go by, the largest folders at that place show how the project is laid out.
+  const sizes = new Map<string, number>();
+  for (const path of all) {
+    const slash = isUnder(folder, path) ? path.indexOf('/', folder.length + 1) : -1;
+    if (slash > 0) sizes.set(path.slice(0, slash), (sizes.get(path.slice(0, slash)) ?? 0) + 1);
+  }
+  const largest = [...sizes].sort((a, b) => b[1] - a[1] || byText(a[0], b[0])).map(([path]) => path);
+  return [folder, ...largest].filter(Boolean).slice(0, 2 * SUGGESTED);
 }

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
+import { projectRoot } from '../../scripts/project';
 import type { LineRow, SymbolRow } from '../../src/core/result';
-import { createWorkspace, grep, matchingFiles, openEditor, until, type Editor } from './harness';
+import { createWorkspace, grep, matchingFiles, openEditor, until, writeFiles, type Editor } from './harness';
 import { isRunning, stalledRipgrep } from './stalledRipgrep';
 
 const settings = { 'agentGrep.confirmSearches': false };
@@ -128,6 +130,43 @@ describe('grep_files, called by another extension', () => {
     assert.deepEqual(await rows({ pattern: 'café' }), []);
     await configure({ 'files.encoding': 'windows1252' });
     assert.deepEqual(await rows({ pattern: 'café' }), ['latin.txt:1:un café']);
+  });
+
+  it("follows a language's own files.encoding", async () => {
+    await configure({ '[plaintext]': { 'files.encoding': 'windows1252' } });
+    assert.deepEqual(await rows({ pattern: 'café' }), ['latin.txt:1:un café']);
+  });
+
+  it("can be called as the manual's example shows", async () => {
+    writeFiles(folder, { 'prices.py': 'def total_price(): pass\n' });
+    const example = /```js\n([^]*?)```/.exec(fs.readFileSync(path.join(projectRoot, 'docs/reference.md'), 'utf8'))![1];
+    const results = await editor.run(
+      (vscode, code) => new Function('vscode', `return (async () => { ${code}; return result.results; })()`)(vscode),
+      example,
+    );
+    assert.deepEqual(results, [{ path: 'prices.py', count: 1 }]);
+  });
+
+  it('indexes a folder that has grown large, with progress, and then sees each edit at once', async () => {
+    writeFiles(folder, Object.fromEntries(Array.from({ length: 3_000 }, (_, n) => [`bulk/${n}.txt`, `entry_${n}_\n`])));
+    try {
+      const progress = editor.page.waitForFunction(() =>
+        /Agent Grep: indexing \d+%/.test(document.querySelector('.statusbar')?.textContent ?? ''),
+      );
+      await editor.run((vscode) => vscode.commands.executeCommand('agentGrep.rebuildIndex'));
+      // Other systems compare files before each search, and keep no index where a scan is as quick.
+      if (process.platform !== 'linux') return void progress.catch(() => {});
+      await progress;
+      await editor.page.getByText('The index is rebuilt.').first().waitFor();
+      await until(
+        'the index to serve',
+        async () => (await grep(editor, { pattern: 'entry_7_' })).result.diagnostics.index.used,
+      );
+      writeFiles(folder, { 'bulk/7.txt': 'fresh_words\n' });
+      assert.deepEqual(await rows({ pattern: 'fresh_words|entry_7_' }), ['bulk/7.txt:1:fresh_words']);
+    } finally {
+      fs.rmSync(path.join(folder, 'bulk'), { recursive: true });
+    }
   });
 
   it('follows agentGrep.deniedPaths as it changes', async () => {

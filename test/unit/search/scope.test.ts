@@ -125,6 +125,7 @@ underEachEngine('path', (project) => {
     assert.match(await missing('src/ui/c.ts'), /nearest are src\/ui\/c\.js/);
     assert.match(await missing('ui/b.tsx'), /nearest are src\/ui\/b\.tsx/);
     assert.match(await missing('libs'), /nearest are lib\b/);
+    assert.match(await missing('packages'), /nearest are src, chart\.js, lib, my docs\.$/);
     assert.match(await missing('src/**/*.ts'), /Globs go in include/);
     await p.refuses({ pattern: 'needle', path: 'a\0b' }, 'InvalidPath');
     await p.refuses({ pattern: 'needle', path: 'https://localhost/a' }, 'InvalidPath');
