@@ -34,7 +34,9 @@ export class GlobSet {
         : undefined;
     const ofFiles = globs.filter((glob) => !glob.endsWith('/**'));
     // picomatch lets `a/**` match `a` but not `*/**`, so the folder itself is spelled out.
-    this.folder = union(globs.filter((glob) => glob.endsWith('/**')).flatMap((glob) => [glob, glob.slice(0, -3)]));
+    this.folder = union(
+      globs.filter((glob) => glob.endsWith('/**')).flatMap((glob) => [glob, glob.slice(0, -3) || '**']),
+    );
     this.path = union(ofFiles);
     // A slash inside brackets does not start a name.
     this.name = union(ofFiles.map((glob) => (/\/[^/]*[)\]]/.test(glob) ? '*' : glob.slice(glob.lastIndexOf('/') + 1))));

@@ -84,6 +84,8 @@ function languageEncodingsIn(folder: vscode.WorkspaceFolder): WorkspaceFolder['l
       .flatMap((manifest) => manifest.contributes?.languages ?? [])
       .filter(({ id }) => id === languageId);
     const globs = [
+      // The editor itself declares this language, and no extension does.
+      ...(languageId === 'plaintext' ? ['*.txt'] : []),
       ...Object.entries(settings.get<object>('associations') ?? {}).flatMap(([glob, id]) =>
         id === languageId ? [glob] : [],
       ),

@@ -43,8 +43,8 @@ describe('for any string', function () {
         const pattern = await orTypedError('InvalidPattern', () => compilePattern(typed, {}));
         if (pattern && !pattern.unproven)
           assert.ok(compiles(regexFlags(pattern)), 'it vouched for a pattern that ripgrep refuses');
-        // Ripgrep's own group around a pattern lets `a)(b` compile, and no argument holds these.
-        const comparable = typed !== '' && typed.isWellFormed() && !/\0|\).*\(/s.test(typed);
+        // Ripgrep's own group around a pattern lets `a)(b` and `)\` compile, and no argument holds these.
+        const comparable = typed !== '' && typed.isWellFormed() && !/\0|\).*(?:\(|\\$)/s.test(typed);
         if (comparable && (!pattern || pattern.repaired))
           assert.ok(!compiles(['--multiline', '--regexp', typed]), 'it changed or refused a valid pattern');
       }),

@@ -39,6 +39,7 @@ underEachEngine('globs and types', (project) => {
     for (const include of [...lists, ...folders, ['*.tsx', '*.js']]) await selects(p, { include }, ui);
     await selects(p, { include: './src/*.ts' }, ['src/a.ts']);
     await selects(p, { include: 'src/**.ts{,x}' }, ['src/a.ts', 'src/ui/b.tsx']);
+    await selects(p, { include: '/**', type: 'yml' }, ['e.yml']);
     await selects(p, { include: '.yml' }, ['e.yml']);
     await selects(p, { include: 'my docs/*.md, e.*' }, ['my docs/f.md', 'e.yml']);
     await selects(p, { include: '!src, !my docs/**, !*.{yml,txt}' }, ['lib/d.ts']);
