@@ -89,13 +89,18 @@ export class Fallback implements Backend {
   }
 
   private *matches(pattern: Pattern, text: string): Generator<Span> {
-    const matcher = this.translation(pattern).regex.matcher(text);
+    const { regex, onward } = this.translation(pattern);
+    const isPair = (at: number): boolean => (text.codePointAt(at) ?? 0) > 0xffff;
+    let matcher = regex.matcher(text);
     for (let from = 0, last = -1; from <= text.length && matcher.find(from);) {
       const [start, end] = [matcher.start(1), matcher.end(1)];
       // As in ripgrep, an empty match does not count where the one before it ended.
       if (end > start || start !== last) yield [start, end];
+      if (onward && last < 0) matcher = onward.matcher(text);
       last = end;
-      from = end > from ? end : from + ((text.codePointAt(from) ?? 0) > 0xffff ? 2 : 1);
+      // A match's last character can be the boundary of the next.
+      if (onward) from = end > start ? end - (isPair(end - 2) ? 2 : 1) : end;
+      else from = end > start ? end : end + (isPair(end) ? 2 : 1);
     }
   }
 

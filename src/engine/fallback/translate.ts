@@ -14,6 +14,8 @@ const NOT_WORD = `[^${CLASSES['\\w']}]`;
 /** A pattern in RE2's syntax. Group 1 is the match. */
 export interface Translation {
   regex: RE2JS;
+  /** If it starts with a word boundary: the regex for later matches, which takes the character before each. */
+  onward: RE2JS | undefined;
   /** It has a word boundary that RE2 judges by ASCII alone. */
   asciiBoundaries: boolean;
 }
@@ -30,11 +32,13 @@ export function translate(pattern: Pattern): Translation {
   const left = bounded(items[0], items[1], 'start') && items.shift();
   const right = bounded(items.at(-1), items.at(-2), 'end') && items.pop();
   const body = items.map((item) => render(item, pattern)).join('');
-  const source = `${left || pattern.word ? `(?:\\A|${NOT_WORD})` : ''}(${body})${right || pattern.word ? `(?:\\z|${NOT_WORD})` : ''}`;
+  const source = `(${body})${right || pattern.word ? `(?:\\z|${NOT_WORD})` : ''}`;
+  const startsWord = left || pattern.word;
   const nodes = items.flatMap((item) => [...nodesOf(item)]);
   try {
     return {
-      regex: RE2JS.compile(source),
+      regex: RE2JS.compile(startsWord ? `(?:\\A|${NOT_WORD})${source}` : source),
+      onward: startsWord ? RE2JS.compile(NOT_WORD + source) : undefined,
       asciiBoundaries: nodes.some(([node]) => node.kind === 'assert' && /[bB]/.test(node.name)),
     };
   } catch (error) {

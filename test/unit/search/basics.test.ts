@@ -75,6 +75,11 @@ underEachEngine('modes and options', (project, engine) => {
     await p.expect({ pattern: 'ab\\s?', multiline: true, mode: 'count' }, ['pair.txt=3']);
   });
 
+  it('finds whole-word matches that touch', async () => {
+    const p = await project({ 'a.txt': '--\n-\n' });
+    await p.expect({ pattern: '-\\n?', word: true, multiline: true, mode: 'count' }, ['a.txt=3']);
+  });
+
   it('counts past the page, and clamps the limit', async () => {
     const p = await project({
       ...each(
