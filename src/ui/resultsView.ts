@@ -13,7 +13,7 @@ import { ResultsProvider } from './resultsProvider';
 import { describeSearch, type ShownSearch } from './shownSearch';
 import { counted } from './wording';
 
-export const RESULTS_VIEW = 'agentGrep.results';
+const RESULTS_VIEW = 'agentGrep.results';
 
 /** The editor holds back a redraw for 200 ms after the last, so a quick search draws nothing but its rows. */
 const SEARCHING_AFTER_MS = 300;
