@@ -3,12 +3,12 @@
  * definition that Universal Ctags gives. Usage: npm run bench:symbols -- [--names 40] [--list] <folders>.
  * `--list` prints the names that were slow or missed.
  */
-import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { runScript } from '../scripts/project';
 import { type Editor, grep, openEditor } from '../test/editor/harness';
 import { type DefinedName, definedNames } from './definedNames';
+import { argumentPath } from './measure';
 
 const NAME_TARGET_MS = 300;
 const OUTLINE_TARGET = { ms: 5_000, files: 1_000 };
@@ -82,7 +82,7 @@ runScript(async () => {
   if (positionals.length === 0) throw new Error('Name one or more repositories.');
   const failures: string[] = [];
   for (const argument of positionals) {
-    const folder = fs.realpathSync(path.resolve(process.env.INIT_CWD ?? '.', argument));
+    const folder = argumentPath(argument);
     const names = definedNames(folder).slice(0, Number(values.names));
     if (names.length === 0) throw new Error(`No name in ${folder} is defined in one file and mentioned in three.`);
     const [figures, missed] = await measure(folder, names, values.list);

@@ -7,6 +7,7 @@ import fc from 'fast-check';
 import { runScript } from '../scripts/project';
 import { type Editor, grep, openEditor, until } from '../test/editor/harness';
 import { Views, viewSettings } from '../test/editor/views';
+import { median } from './measure';
 
 /** A name with at most this many matching lines counts as rare. */
 const RARE_LINES = 50;
@@ -18,10 +19,6 @@ interface Timing {
   ours: number;
   builtIn: number;
   lines: number;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 /** Identifiers from files picked at random: the longest of each, which is mostly rare, and a short one. */

@@ -70,8 +70,10 @@ export class Watches {
         resolve();
       };
       const giveUp = (): void => {
-        if (this.waiting.has(name)) this.losses++;
-        if (this.waiting.has(name)) this.dispose();
+        // The event may have come in the last turn.
+        if (!this.waiting.has(name)) return;
+        this.losses++;
+        this.dispose();
         finish();
       };
       // A busy event loop runs timers before it reads events, so it gets one more turn.
