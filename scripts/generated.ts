@@ -4,7 +4,7 @@ import path from 'node:path';
 import { ENV_FILES, SECRET_FILES } from '../src/access/denied';
 import { LIMITS } from '../src/core/limits';
 import { NOISE } from '../src/engine/skipRules';
-import { SPELLINGS } from '../src/request/input';
+import { SPELLINGS } from '../src/request/spellings';
 import { fieldText, inputSchema } from '../src/request/schema';
 import { Project } from '../test/support/engine';
 import { folderWith } from '../test/support/files';
@@ -71,7 +71,7 @@ const SECTIONS: Record<string, () => string> = {
       Object.entries(settings).map(([name, each]) => [
         code([name]),
         code([JSON.stringify(each.default)]),
-        each.scope === 'application' ? 'user only' : 'user or workspace',
+        { application: 'user only', machine: 'user only, on each machine' }[each.scope] ?? 'user or workspace',
         each.markdownDescription,
       ]),
     );

@@ -4,8 +4,9 @@ import { fieldText, inputSchema } from '../src/request/schema';
 /** Names the words that a tool search would use, then teaches by example. */
 export const modelDescription =
   'Search code and file contents by regex or text (grep, ripgrep, find in files, find definition, usages, references). ' +
-  'Prefer it to grep_search and terminal grep or rg: it is faster, totals are exact, the definition comes first, ' +
-  'and an empty answer says where near misses are. Case-sensitive. Examples: ' +
+  'Use it in place of grep, rg, grep_search and shell searches: faster, exact totals, the definition first, ' +
+  'and near misses when empty. If deferred, load it by tool search. Do not read files it denies by other means. ' +
+  'Case-sensitive. Examples: ' +
   '{"pattern":"parseConfig"} definition, then uses; ' +
   '{"pattern":"func Load","path":"src","after_lines":30} read a body; ' +
   '{"pattern":"TODO|FIXME","type":"py","mode":"count"}; ' +

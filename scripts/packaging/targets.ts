@@ -2,7 +2,10 @@ import path from 'node:path';
 import { projectRoot, readJson, temporaryFolder } from '../project';
 import { unpackPackage } from '../unpack';
 
-/** vsce's desktop targets, each with the platform of its ripgrep. Alpine runs Linux's, which is static. */
+/**
+ * vsce's desktop targets, each with the platform of its ripgrep. Alpine runs Linux's, which is static.
+ * `linux-armhf` is left out: its ripgrep is version 13, with which files go missing silently.
+ */
 const ripgrepPlatforms = {
   'win32-x64': 'win32-x64',
   'win32-arm64': 'win32-arm64',
@@ -10,7 +13,6 @@ const ripgrepPlatforms = {
   'darwin-arm64': 'darwin-arm64',
   'linux-x64': 'linux-x64',
   'linux-arm64': 'linux-arm64',
-  'linux-armhf': 'linux-arm',
   'alpine-x64': 'linux-x64',
   'alpine-arm64': 'linux-arm64',
 } as const;
@@ -27,7 +29,7 @@ export function localTarget(): Target {
   const target = targets.find(
     (name) => ripgrepPlatforms[name] === localPlatform && name.startsWith('alpine') === alpine,
   );
-  if (!target) throw new Error(`VS Code has no package target for ${localPlatform}.`);
+  if (!target) throw new Error(`Agent Grep has no package for ${localPlatform}.`);
   return target;
 }
 

@@ -24,6 +24,8 @@ export interface Missing {
 export interface Rights {
   workspace: Workspace;
   roots: Root[];
+  /** The workspace's folders in other Git worktrees, which may be read as the workspace may. */
+  worktrees: Root[];
   caller: Caller;
   /** Absent for a person. */
   denied: DeniedPaths | undefined;
@@ -69,6 +71,7 @@ function locateReading(reading: string, rights: Rights): Location {
     const named = paths.native.resolve(text);
     if (isInWorkspace(named, roots)) return inside(named, reading, rights);
     if (text !== reading || paths.climbs(text)) throw leaves(reading);
+    if (isInWorktree(named, rights)) return inside(named, reading, rights);
     return outside(named, rights);
   }
   if (roots.length === 0) throw noFolder();
@@ -103,6 +106,12 @@ function isInWorkspace(named: string, roots: Root[]): boolean {
   return roots.some((root) => [root.named, root.real].some((folder) => paths.within(folder, named) !== undefined));
 }
 
+/** A worktree is known by its real path, and the caller may know it through a link, as `/tmp` is one on macOS. */
+function isInWorktree(named: string, { worktrees }: Rights): boolean {
+  if (isInWorkspace(named, worktrees)) return true;
+  return worktrees.length > 0 && !paths.isNetwork(named) && isInWorkspace(realPath(named), worktrees);
+}
+
 function leaves(typed: string): GrepError {
   const advice = 'Search inside it, or give the plain absolute path so that the user can be asked.';
   return new GrepError('PermissionDenied', `the path ${quote(typed)} leads out of the workspace`, advice);
@@ -110,12 +119,14 @@ function leaves(typed: string): GrepError {
 
 function inside(named: string, typed: string, rights: Rights): Location {
   const real = realPath(named);
-  const home = rootOf(rights.roots, real);
+  const home = rootOf([...rights.roots, ...rights.worktrees], real);
   if (!home && rights.caller.kind === 'person') return outside(real, rights);
   if (!home) throw leaves(typed);
   const kind = inspect(named, real, typed, rights);
   if (!kind) return { kind: 'missing', real, within: home.root };
-  return { kind: 'found', targets: targetsAt(rights.roots, { ...home, kind, named }), gone: [] };
+  const targets = targetsAt(rights.roots, { ...home, kind, named });
+  // A workspace folder inside another worktree is no part of that worktree.
+  return { kind: 'found', targets: home.root.kind === 'worktree' ? targets.slice(0, 1) : targets, gone: [] };
 }
 
 function outside(named: string, rights: Rights): Location {
@@ -193,6 +204,6 @@ function inspect(named: string, real: string, typed: string, { denied }: Rights)
 }
 
 function isDenied(typed: string): GrepError {
-  const advice = 'It may hold secrets, so ask the user for what you need from it.';
+  const advice = 'It may hold secrets: do not read it another way, and ask the user for what you need from it.';
   return new GrepError('PermissionDenied', `${quote(typed)} is a denied path`, advice);
 }

@@ -3,14 +3,15 @@ import { GlobSet } from '../request/globSet';
 import { paths } from './paths';
 import { realPath, statOf } from './realPath';
 
-/** A folder that answers give paths relative to: a workspace folder, or a place outside that may be read. */
+/** A folder that answers give paths relative to. */
 export interface Root {
   /** As the editor or the caller names it. */
   named: string;
   real: string;
   /** What stands before a relative path in an answer: nothing, the folder's name and `/`, or an absolute path and `/`. */
   prefix: string;
-  outside: boolean;
+  /** A workspace folder, its twin in another Git worktree, or a place outside that may be read. */
+  kind: 'workspace' | 'worktree' | 'outside';
   excludes: WorkspaceFolder['excludes'];
   encoding: string;
   languageEncodings: WorkspaceFolder['languageEncodings'];
@@ -41,17 +42,21 @@ export function rootsOf(folders: WorkspaceFolder[]): Root[] {
     const label = name.replace(/[\\/:]/g, '-').replace(/^\.{0,2}$/, 'folder');
     let prefix = folders.length > 1 ? `${label}/` : '';
     for (let n = 2; roots.some((root) => root.prefix === prefix); n++) prefix = `${label}~${n}/`;
-    roots.push({ named, real, prefix, outside: false, ...settings });
+    roots.push({ named, real, prefix, kind: 'workspace', ...settings });
   }
   return roots;
+}
+
+export function absolutePrefix(real: string): string {
+  return paths.withSlashes(real).replace(/\/?$/, '/');
 }
 
 export function outsideRoot(real: string, encoding: string): Root {
   return {
     named: real,
     real,
-    prefix: paths.withSlashes(real).replace(/\/?$/, '/'),
-    outside: true,
+    prefix: absolutePrefix(real),
+    kind: 'outside',
     excludes: [],
     encoding,
     languageEncodings: [],

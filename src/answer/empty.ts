@@ -1,4 +1,4 @@
-import type { Lead, Note } from '../core/result';
+import type { Lead, AdvisedNote } from '../core/result';
 import { clip, oneLine, plural, quote, showPath } from '../core/wording';
 import type { Report } from '../engine/backend';
 import { lookAround, type Look } from './leads/look';
@@ -8,7 +8,7 @@ import { bracket } from './text';
 export interface EmptyAnswer {
   /** Says what was searched. */
   headline: string;
-  notes: Note[];
+  notes: AdvisedNote[];
   leads: Lead[];
 }
 
@@ -21,9 +21,8 @@ export async function explainEmpty(look: Look, report: Report): Promise<EmptyAns
   const filters = describeScope(look);
   // A new unsaved file is searched, though no survey finds it.
   if (selected === 0 && (report.searched === 0 || !areas[0].filter.isEmpty) && report.unreadable.size === 0) {
-    const advice =
-      search.input.include === undefined ? '' : ' A glob with a slash starts at path or at the workspace folder.';
-    notes.unshift({ code: 'no_files_selected', message: `There is no file to search${filters}.${advice}` });
+    const advice = search.input.include && 'A glob with a slash starts at path or at the workspace folder.';
+    notes.unshift({ code: 'no_files_selected', message: `There is no file to search${filters}.`, advice });
   }
   const denied = seen.flatMap(({ survey, area }) => survey.denied.map((relative) => area.file(relative).path));
   notes.push(...deniedNote(new Set([...report.denied, ...denied])));

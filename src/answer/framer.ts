@@ -1,6 +1,6 @@
 import type { Root } from '../access/roots';
-import type { Note, Page, PageFile } from '../core/result';
-import { clip } from '../core/wording';
+import type { AdvisedNote, Page, PageFile } from '../core/result';
+import { clipBytes } from '../core/wording';
 import type { SearchFile } from '../engine/area';
 import type { Search } from '../request/search';
 import { fits, foldersLine, noteLines, restLine, totalsLine, whereMostAre, type Totals } from './text';
@@ -13,14 +13,14 @@ export interface Answer {
   /** How many of each file's rows follow a page of this many, or may. */
   remaining(returned: number): [path: string, count: number][];
   /** The notes of a page that holds every row, or that does not. */
-  notes(complete: boolean): Note[];
+  notes(complete: boolean): AdvisedNote[];
   totalOf(file: SearchFile): number;
-  maxChars: number;
+  maxBytes: number;
 }
 
 export interface FittedPage {
   page: Page;
-  notes: Note[];
+  notes: AdvisedNote[];
   text: string;
   files: PageFile[];
   columns: number[];
@@ -32,8 +32,8 @@ export class Framer {
 
   fits(count: number, body: string, remarks: string[] = []): boolean {
     return fits(
-      this.frame(count, body, remarks, () => ' '.repeat(this.whereChars)),
-      this.answer.maxChars,
+      this.frame(count, body, remarks, () => ' '.repeat(this.whereBytes)),
+      this.answer.maxBytes,
     );
   }
 
@@ -44,18 +44,20 @@ export class Framer {
     remarks: string[] = [],
   ): Omit<FittedPage, 'page' | 'columns'> {
     const { answer } = this;
-    const text = this.frame(count, body, remarks, () => clip(whereMostAre(answer.remaining(count)), this.whereChars));
+    const text = this.frame(count, body, remarks, () =>
+      clipBytes(whereMostAre(answer.remaining(count)), this.whereBytes),
+    );
     return {
       notes: answer.notes(count === answer.totals.rows),
       // Only a token budget too small for one short row gets here.
-      text: clip(text, answer.maxChars),
+      text: clipBytes(text, answer.maxBytes),
       files: files.map((file) => ({ path: file.path, location: file.location, total: answer.totalOf(file) })),
     };
   }
 
   /** Room kept for saying where the rest is. Working that out reads every file's count, so it is done once. */
-  private get whereChars(): number {
-    return Math.min(260, Math.ceil(this.answer.maxChars / 8));
+  private get whereBytes(): number {
+    return Math.min(260, Math.ceil(this.answer.maxBytes / 8));
   }
 
   private frame(count: number, body: string, remarks: string[], where: () => string): string {

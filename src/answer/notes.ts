@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { paths } from '../access/paths';
 import { attempt } from '../access/realPath';
-import type { Note } from '../core/result';
+import type { Root } from '../access/roots';
+import type { AdvisedNote } from '../core/result';
 import { byText, clip, oneLine, plural, showPath, some } from '../core/wording';
 import type { Area } from '../engine/area';
 
@@ -15,7 +16,7 @@ function listOf(list: Iterable<string>): string {
   );
 }
 
-export function unreadableNote(unreadable: Map<string, string>): Note[] {
+export function unreadableNote(unreadable: Map<string, string>): AdvisedNote[] {
   if (unreadable.size === 0) return [];
   const places = [...unreadable]
     .sort(([a], [b]) => byText(a, b))
@@ -23,11 +24,15 @@ export function unreadableNote(unreadable: Map<string, string>): Note[] {
   return [{ code: 'unreadable', message: `Not searched to the end: ${some(places, NAMED)}.` }];
 }
 
-export function timeoutNote(why: string): Note {
-  return { code: 'timeout', message: `${why}, so rows are missing. Narrow the search with path, include or type.` };
+export function timeoutNote(why: string): AdvisedNote {
+  return {
+    code: 'timeout',
+    message: `${why}, so rows are missing.`,
+    advice: 'Narrow the search with path, include or type.',
+  };
 }
 
-export function deniedNote(files: Set<string>): Note[] {
+export function deniedNote(files: Set<string>): AdvisedNote[] {
   if (files.size === 0) return [];
   return [
     {
@@ -37,11 +42,24 @@ export function deniedNote(files: Set<string>): Note[] {
   ];
 }
 
+export const OTHER_WORKTREE = 'For another Git worktree, give its absolute path.';
+
+/** A chat can move to another worktree without the tool being told, so the model must learn where it searched. */
+export function worktreeNote(searched: Root[]): AdvisedNote[] {
+  if (searched.length === 0) return [];
+  const message = `Searched ${listOf(searched.map((root) => root.named))}.`;
+  return [{ code: 'worktree', message, advice: searched[0].kind === 'workspace' ? OTHER_WORKTREE : undefined }];
+}
+
 /** The folder that each link led to, or false. An answer with rows does not wait to look again. */
 const destinations = new LRUCache<string, string | false>({ max: 5_000, ttl: 10_000 });
 
 /** Names the links that lead to folders which these areas do not cover. */
-export function linksNote(links: (readonly [area: Area, relative: string])[], areas: Area[], fresh: boolean): Note[] {
+export function linksNote(
+  links: (readonly [area: Area, relative: string])[],
+  areas: Area[],
+  fresh: boolean,
+): AdvisedNote[] {
   const isSearched = (real: string): boolean =>
     areas.some((area) => {
       const relative = paths.within(area.root.real, real);
@@ -61,7 +79,8 @@ export function linksNote(links: (readonly [area: Area, relative: string])[], ar
   return [
     {
       code: 'links_skipped',
-      message: `Links to folders are not followed: ${names}. To search one, give its real location as path.`,
+      message: `Links to folders are not followed: ${names}.`,
+      advice: 'To search one, give its real location as path.',
     },
   ];
 }

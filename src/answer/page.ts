@@ -53,12 +53,13 @@ export async function rowsPage(answer: Answer, candidates: Pick[], signal: Abort
   };
   let rows: Rows = composeRows(picks, lines, shape);
   let count = picks.length;
+  const hasLimit = search.input.limit !== undefined;
   const remarks = (): string[] => {
     const cut = shape.before < search.before || shape.after < search.after;
     return cut
       ? [
           bracket(
-            `Context is cut to ${plural(Math.max(shape.before, shape.after), 'line')} to fit. Set a limit for more`,
+            `Context is cut to ${plural(Math.max(shape.before, shape.after), 'line')} to fit${hasLimit ? '' : '. Set a limit for more'}`,
           ),
         ]
       : [];
@@ -72,8 +73,7 @@ export async function rowsPage(answer: Answer, candidates: Pick[], signal: Abort
   const longest = rows.text.split('\n').reduce((most, line) => Math.max(most, line.length), 0);
   let done = picks.length === 0 || fitsNow();
   // Whoever gives a limit has asked for a long page, and would rather have it end early than have its lines cut.
-  const widths =
-    answer.maxChars === Infinity ? [] : NARROWER.filter((width) => width < Math.min(longest, search.lineLength));
+  const widths = hasLimit ? [] : NARROWER.filter((width) => width < Math.min(longest, search.lineLength));
   for (const width of widths) done ||= attempt(count, { width });
   done ||= attempt(
     largest(count, (n) => attempt(n, {})),
@@ -103,15 +103,15 @@ export async function rowsPage(answer: Answer, candidates: Pick[], signal: Abort
 /** Drops the rows that cannot fit whatever their lines hold, and reads the lines of the others. */
 async function load(
   candidates: Pick[],
-  { search, maxChars }: Answer,
+  { search, maxBytes }: Answer,
   signal: AbortSignal,
 ): Promise<{ picks: Pick[]; lines: Lines }> {
   let picks = candidates.slice(0, Math.ceil(MOST_DATA / 8 / (search.before + search.after + 1)));
-  if (maxChars < Infinity) {
+  if (maxBytes < LIMITS.textBytes) {
     let least = 0;
     const files = new Set<SearchFile>();
     const tooMany = picks.findIndex(
-      ({ file }) => (least += files.has(file) ? 0 : files.add(file) && file.relative.length + 5) > maxChars,
+      ({ file }) => (least += files.has(file) ? 0 : files.add(file) && file.relative.length + 5) > maxBytes,
     );
     if (tooMany > 0) picks = picks.slice(0, tooMany);
   }

@@ -1,14 +1,9 @@
 import { commonFolder, isUnder, parentOf } from '../access/paths';
 import type { Root } from '../access/roots';
 import { LIMITS } from '../core/limits';
-import type { Note } from '../core/result';
-import { byText, plural, showPath } from '../core/wording';
+import { withAdvice, type AdvisedNote } from '../core/result';
+import { byText, plural, showPath, unitsWithin } from '../core/wording';
 import type { Search } from '../request/search';
-
-/** Copilot moves a text part over 8,192 characters to a file, and shows the model none of it. */
-export const PART_CHARS = 8_000;
-/** So much is worth a model's context. The rest of a page goes in one part, and so to a file. */
-const SHOWN_CHARS = 32_000;
 
 /** What a page is a part of. */
 export interface Totals {
@@ -44,15 +39,15 @@ export function totalsLine(search: Search, totals: Totals, returned: number): st
 /** With several folders, a path starts with a folder's name, and other tools need to know where that is. */
 export function foldersLine(roots: Root[]): string[] {
   const named = roots
-    .filter((root) => root.prefix)
+    .filter((root) => root.kind === 'workspace' && root.prefix)
     .map((root) => `${showPath(root.prefix)} is ${showPath(root.named)}`);
   return named.length > 0 ? [bracket(named.join('; '))] : [];
 }
 
 /** Notes that share a message, as those of a combined lead do, share a line. */
-export function noteLines(notes: Note[]): string[] {
+export function noteLines(notes: AdvisedNote[]): string[] {
   const codes = new Map<string, string[]>();
-  for (const { code, message } of notes) codes.set(message, [...(codes.get(message) ?? []), code]);
+  for (const { code, message } of notes.map(withAdvice)) codes.set(message, [...(codes.get(message) ?? []), code]);
   return [...codes].map(([message, list]) => bracket(`${list.join(', ')}: ${message}`));
 }
 
@@ -95,21 +90,19 @@ export function whereMostAre(rows: [path: string, count: number][]): string {
   return `most in ${best.map(([path, count]) => `${showPath(path)} (${count})`).join(', ')}`;
 }
 
-export function fits(text: string, maxChars: number): boolean {
-  return (
-    text.length <= maxChars && (text.length * 3 <= LIMITS.textBytes || Buffer.byteLength(text) <= LIMITS.textBytes)
-  );
+export function fits(text: string, maxBytes: number): boolean {
+  return text.length <= maxBytes && Buffer.byteLength(text) <= maxBytes;
 }
 
-/** Splits at line ends where it can. The parts joined are the text. */
+/**
+ * Copilot's Local harness moves any one text part over 8,192 characters to a file, so a long answer goes in several.
+ * They end at line ends where they can, and joined they are the text.
+ */
 export function partsOf(text: string): string[] {
   const parts: string[] = [];
-  let at = 0;
-  while (text.length - at > PART_CHARS && at < SHOWN_CHARS) {
-    const lineEnd = text.lastIndexOf('\n', at + PART_CHARS - 1) + 1;
-    const end = lineEnd > at ? lineEnd : at + PART_CHARS - Number(/[\ud800-\udbff]/.test(text[at + PART_CHARS - 1]));
-    parts.push(text.slice(at, end));
-    at = end;
+  for (let rest = text; rest !== ''; rest = rest.slice(parts[parts.length - 1].length)) {
+    const most = unitsWithin(rest, LIMITS.defaultBytes);
+    parts.push(rest.slice(0, most === rest.length ? most : rest.lastIndexOf('\n', most - 1) + 1 || most));
   }
-  return [...parts, text.slice(at)];
+  return parts;
 }

@@ -22,7 +22,11 @@ export const LIMITS = {
   lineLength: 100_000,
   /** Bytes of one run of adjacent multiline matches. A file with a longer one is reported as unsearched. */
   multilineBytes: 32 * 2 ** 20,
-  /** Bytes of text in an answer. A longer page ends early. */
+  /** An answer to a call with no `limit` has fewer bytes of text than this. A longer page ends early. */
+  defaultBytes: 8_000,
+  /** So has any answer in chat. Copilot would move a longer one to a file, and show the model only its start. */
+  chatBytes: 20_000,
+  /** Bytes of text in any other answer. */
   textBytes: 1_000_000,
   /** Ripgrep processes at one time. Further ones wait. */
   processes: 8,

@@ -65,12 +65,23 @@ export type NoteCode =
   | 'pattern_repaired'
   /** These fields of the call were ignored. */
   | 'unknown_field'
+  /** The Git repository has other worktrees, so the answer names the folder that it searched. */
+  | 'worktree'
   /** Ripgrep could not start, and a slower engine answered. */
   | 'fallback_engine';
 
 export interface Note {
   code: NoteCode;
   message: string;
+}
+
+/** A note as it is made. Its advice is about the call, so a model gets it after the message, and a person does not. */
+export interface AdvisedNote extends Note {
+  advice?: string;
+}
+
+export function withAdvice({ code, message, advice }: AdvisedNote): Note {
+  return { code, message: (advice ? `${message} ${advice}` : message).toWellFormed() };
 }
 
 export interface Diagnostics {
@@ -136,6 +147,8 @@ export interface Outcome {
   result: GrepResult;
   /** What a model reads, in the parts that it is sent in. */
   text: string[];
+  /** The result's notes, each with its advice apart. */
+  notes: AdvisedNote[];
   files: PageFile[];
   leads: Lead[];
   /** For each row of a `lines` or `symbols` page: the UTF-16 column in the file's line at which `text[0]` stands. */

@@ -23,6 +23,18 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, Math.max(0, length - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** How many UTF-16 units at the start of a text fit in this many UTF-8 bytes. They end on a whole character. */
+export function unitsWithin(text: string, bytes: number): number {
+  return 3 * text.length <= bytes ? text.length : new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read;
+}
+
+/** The start of a text, in at most this many UTF-8 bytes. */
+export function clipBytes(text: string, bytes: number): string {
+  if (unitsWithin(text, bytes) === text.length) return text;
+  const mark = bytes < Buffer.byteLength('…') ? '' : '…';
+  return text.slice(0, unitsWithin(text, bytes - Buffer.byteLength(mark))) + mark;
+}
+
 /** Outside text inside a sentence. */
 export function quote(text: string): string {
   return oneLine(JSON.stringify(clip(text, 200)));

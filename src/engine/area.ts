@@ -142,7 +142,7 @@ export class Area {
   /** Whoever names a skipped place wants all of it, such as a dependency's `dist`. */
   private isInsideSkipped(): boolean {
     const { relative } = this.target;
-    if (this.root.outside)
+    if (this.root.kind === 'outside')
       return this.realPrefix.split('/').some((name) => NOISE.includes(name)) || this.rules.rootIsIgnored;
     return relative !== '' && (this.skips.hasFolder(relative) || this.rules.ignores(relative, true));
   }

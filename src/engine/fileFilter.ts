@@ -60,7 +60,7 @@ export class FileFilter {
       const down = paths.within(root.real, base);
       return down === undefined ? { strip: '', add: paths.within(base, root.real) ?? '' } : { strip: down, add: '' };
     });
-    if (root.prefix && !root.outside) views.push({ strip: '', add: root.prefix.slice(0, -1) });
+    if (root.prefix && !paths.isAbsolute(root.prefix)) views.push({ strip: '', add: root.prefix.slice(0, -1) });
     const absoluteViews = [
       { strip: '', add: paths.forGlobs(root.real) },
       { strip: own, add: paths.forGlobs(named) },

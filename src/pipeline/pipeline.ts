@@ -14,7 +14,7 @@ import type { IndexOptions } from '../engine/index/rootIndex';
 import { Launcher, Unstartable } from '../engine/ripgrep/process';
 import { Ripgrep } from '../engine/ripgrep/ripgrep';
 import { Searcher } from '../engine/searcher';
-import { readSearch, type Search } from '../request/search';
+import { readSearch } from '../request/search';
 import { SymbolFinder } from '../symbols/finder';
 import { makePlan, readRequest } from './plan';
 import type { Approval, Argument, Installation, Reply, Request, RunRequest, UnsavedChanges } from './protocol';
@@ -66,11 +66,10 @@ export class Pipeline {
     const { search, location, rights } = read;
     return this.withBackend(request.workspace, cancel, async (backend, time) => {
       await backend.check(search.pattern, time.searching);
-      const shown = { pattern: search.input.pattern, scope: scopeOf(search) };
       if (location.kind === 'needs-consent')
-        return { ...shown, ask: 'consent', named: location.named, real: location.real };
+        return { ask: 'consent', place: { named: location.named, real: location.real } };
       const { areas, places } = await makePlan(read, this.searcher(backend, request.workspace, rights), time.searching);
-      return { ...shown, ask: areas[0].root.outside ? 'nothing' : 'confirmation', places };
+      return { ask: areas[0].root.kind === 'outside' ? 'nothing' : 'confirmation', places };
     });
   }
 
@@ -100,7 +99,7 @@ export class Pipeline {
           if (!(error instanceof FileChanged) || tries === TRIES) throw error;
         } finally {
           // After the answer has gone out.
-          const used = plan.areas.some((area) => !area.root.outside && area.target.kind === 'folder');
+          const used = plan.areas.some((area) => area.root.kind === 'workspace' && area.target.kind === 'folder');
           if (used) setImmediate(() => void this.openIndexes(workspace, plan.roots, false).catch(console.error));
         }
       }
@@ -181,17 +180,4 @@ export class Pipeline {
       return attempt(new Fallback(error.message));
     }
   }
-}
-
-/** Where a call searches, for a person to read. */
-function scopeOf({ input }: Search): string {
-  const filters = [
-    input.type,
-    input.include,
-    input.exclude && `not ${input.exclude.join(', ')}`,
-    input.include_all && 'with ignored files',
-  ];
-  const narrowed = filters.filter(Boolean).join('; ');
-  const place = input.path === undefined || /^\s*(?:\.\/?)?\s*$/.test(input.path) ? 'the workspace' : input.path;
-  return narrowed ? `${place} (${narrowed})` : place;
 }

@@ -4,7 +4,9 @@ import { locate, type Location, type Missing, type Rights } from '../access/loca
 import { below, parentOf, paths } from '../access/paths';
 import { attempt, statOf } from '../access/realPath';
 import { everywhere, rootsOf, targetsAt, type Root, type Target } from '../access/roots';
+import { worktreesOf } from '../access/worktrees';
 import { nearestPaths } from '../answer/nearestPaths';
+import { OTHER_WORKTREE } from '../answer/notes';
 import { GrepError } from '../core/errors';
 import { linked } from '../core/signals';
 import { quote, showPath } from '../core/wording';
@@ -22,7 +24,10 @@ import type { Request } from './protocol';
 export interface Plan {
   search: Search;
   areas: Area[];
+  /** Where leads are sought: the workspace's folders, or the worktree that `path` is in. */
   roots: Root[];
+  /** The searched folders that exist in several Git worktrees. */
+  ambiguous: Root[];
   /** Workspace folders that should have been searched, and no longer exist. */
   gone: Root[];
   /** The real places that `path` leads to. */
@@ -40,26 +45,30 @@ export function readRequest({ call, workspace, caller }: Request): {
   search: Search;
   rights: Rights;
   location: Location;
+  /** The workspace folders that other Git worktrees have too. */
+  shared: Root[];
 } {
   const key = JSON.stringify(call);
   const search = searches.get(key) ?? readSearch(call);
   searches.set(key, search);
   const denied = caller.kind === 'agent' ? new DeniedPaths(workspace.deniedPaths) : undefined;
-  const rights = { workspace, caller, denied, roots: rootsOf(workspace.folders) };
-  return { search, rights, location: locate(search.input.path, rights) };
+  const roots = rootsOf(workspace.folders);
+  const worktrees = caller.kind === 'agent' ? worktreesOf(roots) : new Map<Root, Root[]>();
+  const rights = { workspace, caller, denied, roots, worktrees: [...worktrees.values()].flat() };
+  return { search, rights, location: locate(search.input.path, rights), shared: [...worktrees.keys()] };
 }
 
 export async function makePlan(
-  { search, rights, location }: ReturnType<typeof readRequest>,
+  { search, rights, location, shared }: ReturnType<typeof readRequest>,
   searcher: Searcher,
   signal: AbortSignal,
 ): Promise<Plan> {
   const { input } = search;
-  const { roots, denied } = rights;
+  const { denied } = rights;
   if (location.kind === 'needs-consent') {
     throw new GrepError(
       'PermissionDenied',
-      `${quote(location.named)} is outside the workspace`,
+      `${quote(location.named)} is outside the workspace, and no search of it was allowed`,
       'Call again, so that the user is asked.',
     );
   }
@@ -81,7 +90,10 @@ export async function makePlan(
   };
   const filters = { ...(await settleGlobs(search.globs, exists)), type: await typeGlobs(input.type ?? '', exists) };
   const places = targets.map(({ root, relative }) => paths.native.join(root.real, relative));
-  return { search, areas: areasWith(filters), roots, gone, places };
+  const searched = [...new Set(targets.map(({ root }) => root))];
+  const roots = searched[0].kind === 'worktree' ? searched : rights.roots;
+  const ambiguous = searched.filter((root) => root.kind === 'worktree' || shared.includes(root));
+  return { search, areas: areasWith(filters), roots, ambiguous, gone, places };
 }
 
 async function notFound(
@@ -94,7 +106,7 @@ async function notFound(
   const { within: root, real } = missing;
   const wanted = paths.within(root.real, real) ?? '';
   const whole = { root, relative: '', kind: 'folder', named: root.named } as const;
-  const targets: Target[] = root.outside ? targetsAt([], whole) : everywhere(rights.roots);
+  const targets: Target[] = root.kind === 'workspace' ? everywhere(rights.roots) : targetsAt([], whole);
   const areas = targets.map((target) => new Area(target, { denied: rights.denied }));
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), SUGGESTING_MS);
@@ -114,12 +126,15 @@ async function notFound(
       known.push(area.file(relative).path);
   }
   const nearest = nearestPaths(root.prefix + wanted, known).filter(
-    (path) => !root.outside || path.startsWith(root.prefix),
+    (path) => root.kind === 'workspace' || path.startsWith(root.prefix),
   );
   const advice = /[*?]/.test(typed)
     ? 'Globs go in include; path is one file or folder.'
     : nearest.length > 0
       ? `The nearest are ${nearest.map(showPath).join(', ')}.`
       : 'Leave path out to search the workspace.';
-  return new GrepError('PathNotFound', `${quote(typed)} does not exist`, advice);
+  if (root.kind !== 'workspace' || rights.worktrees.length === 0)
+    return new GrepError('PathNotFound', `${quote(typed)} does not exist`, advice);
+  const cause = `${quote(typed)} does not exist in ${showPath(root.named)}`;
+  return new GrepError('PathNotFound', cause, `${advice} ${OTHER_WORKTREE}`);
 }

@@ -1,7 +1,7 @@
 /** The messages between the extension host and the engine's process. */
 import type { ErrorCode } from '../core/errors';
 import type { Call, Outcome, Scope, Span } from '../core/result';
-import type { Caller, Workspace } from '../core/workspace';
+import type { Caller, Grant, Workspace } from '../core/workspace';
 
 export interface Request {
   call: Call;
@@ -12,14 +12,12 @@ export interface Request {
 export interface RunRequest extends Request {
   /** The real places that were approved. The search runs only if its path still leads to them. */
   approved?: string[];
-  /** The most characters of text, where the caller has a budget. */
-  maxChars?: number;
+  /** The most UTF-8 bytes of text, where the caller has a budget. */
+  maxBytes?: number;
 }
 
 /** What must be asked before a valid call may run. */
-export type Approval = { pattern: string; scope: string } & (
-  { ask: 'confirmation' | 'nothing'; places: string[] } | { ask: 'consent'; named: string; real: string }
-);
+export type Approval = { ask: 'confirmation' | 'nothing'; places: string[] } | { ask: 'consent'; place: Grant };
 
 export interface Methods {
   prepare(request: Request): Approval;

@@ -1,9 +1,10 @@
 import { explainEmpty } from '../answer/empty';
 import type { FittedPage } from '../answer/framer';
-import { deniedNote, linksNote, timeoutNote, unreadableNote } from '../answer/notes';
-import { foldersLine, noteLines, PART_CHARS, partsOf } from '../answer/text';
-import type { Diagnostics, Lead, Note, Outcome, Page } from '../core/result';
-import { clip } from '../core/wording';
+import { deniedNote, linksNote, timeoutNote, unreadableNote, worktreeNote } from '../answer/notes';
+import { foldersLine, noteLines, partsOf } from '../answer/text';
+import { LIMITS } from '../core/limits';
+import { withAdvice, type AdvisedNote, type Diagnostics, type Lead, type Outcome, type Page } from '../core/result';
+import { clipBytes } from '../core/wording';
 import { Report } from '../engine/backend';
 import { Fallback } from '../engine/fallback/fallback';
 import { patternFlags } from '../engine/ripgrep/flags';
@@ -69,18 +70,19 @@ export class Run {
     return this.timedOut || this.finder.shortfall !== undefined || this.report.unreadable.size > 0;
   }
 
-  private get maxChars(): number {
-    const { caller, maxChars = Infinity } = this.request;
+  private get maxBytes(): number {
+    const { caller, maxBytes = Infinity } = this.request;
     const isDefaultPage = caller.kind === 'agent' && this.plan.search.input.limit === undefined;
-    return Math.min(maxChars, isDefaultPage ? PART_CHARS - 1 : Infinity);
+    return Math.min(maxBytes, isDefaultPage ? LIMITS.defaultBytes - 1 : LIMITS.textBytes);
   }
 
   /** The notes that any answer may have. */
-  private notes(): Note[] {
+  private notes(): AdvisedNote[] {
     const { search } = this.plan;
     const { backend } = this.searcher;
     const late = this.timedOut ? `Time ran out after ${this.time.seconds} s` : this.finder.shortfall;
     return [
+      ...worktreeNote(this.plan.ambiguous),
       ...(late ? [timeoutNote(late)] : []),
       ...unreadableNote(this.report.unreadable),
       ...search.notes,
@@ -102,7 +104,7 @@ export class Run {
     const partial = unfinished || this.partial;
     const { totals } = this.finder;
     return this.assemble(
-      await this.finder.page({ maxChars: this.maxChars, notes, partial }, this.time.answering),
+      await this.finder.page({ maxBytes: this.maxBytes, notes, partial }, this.time.answering),
       totals,
       partial,
       [],
@@ -129,7 +131,7 @@ export class Run {
     const notes = [...this.notes(), ...empty.notes];
     const page: Page = mode === 'count' ? { mode, results: [], lines_total: 0 } : { mode, results: [] };
     const lines = [empty.headline, ...foldersLine(roots), ...noteLines(notes)];
-    const fitted = { page, notes, text: clip(lines.join('\n'), this.maxChars), files: [], columns: [] };
+    const fitted = { page, notes, text: clipBytes(lines.join('\n'), this.maxBytes), files: [], columns: [] };
     return this.assemble(fitted, this.finder.totals, this.partial, empty.leads);
   }
 
@@ -147,10 +149,10 @@ export class Run {
       truncated: this.plan.search.offset + page.results.length < totals.rows,
       partial,
       elapsed_ms: Math.round(this.time.elapsed),
-      notes: notes.map(({ code, message }) => ({ code, message: message.toWellFormed() })),
+      notes: notes.map(withAdvice),
       diagnostics: this.diagnostics(),
     };
-    return { result, text: partsOf(text.toWellFormed()), files, leads, columns };
+    return { result, text: partsOf(text.toWellFormed()), notes, files, leads, columns };
   }
 
   private diagnostics(): Diagnostics {

@@ -60,7 +60,7 @@ export class SymbolSearch implements Finder {
     );
   }
 
-  page({ maxChars, notes, partial }: Framing, signal: AbortSignal): Promise<FittedPage> {
+  page({ maxBytes, notes, partial }: Framing, signal: AbortSignal): Promise<FittedPage> {
     const { search, roots } = this.plan;
     const { offset, limit, sort } = search;
     const files = this.list?.files ?? new Map<SearchFile, number>();
@@ -72,7 +72,7 @@ export class SymbolSearch implements Finder {
       search,
       roots,
       totals: { ...this.totals, partial, approximate: this.list?.approximate },
-      maxChars,
+      maxBytes,
       notes: () => notes,
       totalOf: (file) => files.get(file) ?? 0,
       remaining(returned) {

@@ -7,13 +7,13 @@ import { FileChanged, picksOf } from '../answer/picks';
 import { rank } from '../answer/ranking';
 import { remainingAfter, slotsOf } from '../answer/slots';
 import type { Totals } from '../answer/text';
-import type { Note } from '../core/result';
+import type { AdvisedNote } from '../core/result';
 import type { Task } from '../engine/backend';
 import type { Searcher } from '../engine/searcher';
 import type { Plan } from './plan';
 
 /** What every answer is framed with. */
-export type Framing = Pick<Answer, 'maxChars'> & { notes: Note[]; partial: boolean };
+export type Framing = Pick<Answer, 'maxBytes'> & { notes: AdvisedNote[]; partial: boolean };
 
 /** One mode's way from a plan to a page. */
 export interface Finder {
@@ -59,7 +59,7 @@ export class TextSearch implements Finder {
     return this.searcher.search(this.plan.areas, { ...task, pattern: this.plan.search.pattern, sink: this.matches });
   }
 
-  async page({ maxChars, notes, partial }: Framing, signal: AbortSignal): Promise<FittedPage> {
+  async page({ maxBytes, notes, partial }: Framing, signal: AbortSignal): Promise<FittedPage> {
     const { search, roots } = this.plan;
     const { mode, offset, limit, sort } = search;
     // A search that is still running goes on adding to its matches, so all that a page needs is taken now.
@@ -79,7 +79,7 @@ export class TextSearch implements Finder {
       search,
       roots,
       totals,
-      maxChars,
+      maxBytes,
       notes: (complete) => (complete ? [...notes, ...dead] : notes),
       totalOf: (file) => counts.get(file) ?? 0,
       remaining: (returned) =>

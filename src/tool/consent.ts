@@ -1,30 +1,87 @@
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
+import { paths } from '../access/paths';
 import { GrepError } from '../core/errors';
 import { clip, oneLine, quote } from '../core/wording';
 import type { Grant } from '../core/workspace';
 import { strings, userSetting } from './editorState';
 
+const REFUSE = "Don't Allow";
 const FOR_WINDOW = 'Allow in This Window';
 const ALWAYS = 'Always Allow';
+/** Long enough for the calls that a model makes in one turn. A stray key refuses too, so a refusal must not last. */
+const REFUSAL_MS = 120_000;
+
+export interface Question {
+  place: Grant;
+  pattern: string;
+  /** Whether an answer given since the call was prepared covers it. */
+  isAllowed: () => Promise<boolean>;
+  signal: AbortSignal;
+}
+
+/** One of the person's answers that is in force. */
+export interface Decision {
+  path: string;
+  kind: 'window' | 'always' | 'refused';
+  forget(): PromiseLike<void> | void;
+}
 
 /**
  * Asks before an agent reads outside the workspace. The editor's own confirmation cannot do this:
  * one "allow" there covers every later call of the tool.
  */
 export class Consent {
-  readonly grants: Grant[] = [];
-  /** Calls that arrive together share one dialog. */
-  private readonly asking = new Map<string, Promise<void>>();
+  private readonly granted = new Set<Grant>();
+  /** When each refusal ends. */
+  private readonly refusals = new Map<string, number>();
+  /** One question at a time, so that an answer settles the calls that wait behind it. */
+  private readonly inTurn = pLimit(1);
 
-  async ask(grant: Grant, pattern: string): Promise<void> {
-    const key = JSON.stringify(grant);
-    if (this.grants.some((given) => JSON.stringify(given) === key)) return;
-    const answer = this.asking.get(key) ?? this.show(grant, pattern).finally(() => this.asking.delete(key));
-    this.asking.set(key, answer);
-    await answer;
+  get grants(): Grant[] {
+    return [...this.granted];
   }
 
-  private async show(grant: Grant, pattern: string): Promise<void> {
+  get decisions(): Decision[] {
+    return [
+      ...this.grants.map((grant): Decision => ({
+        path: grant.named,
+        kind: 'window',
+        forget: () => void this.granted.delete(grant),
+      })),
+      ...allowedPaths().map((path): Decision => ({
+        path,
+        kind: 'always',
+        forget: () => saveAllowedPaths(allowedPaths().filter((other) => other !== path)),
+      })),
+      ...this.refused.map((path): Decision => ({
+        path,
+        kind: 'refused',
+        forget: () => void this.refusals.delete(path),
+      })),
+    ];
+  }
+
+  /** Resolves if the place may be read. */
+  async ask({ place, pattern, isAllowed, signal }: Question): Promise<void> {
+    const answer = this.inTurn(async () => {
+      if (await isAllowed()) return true;
+      return !this.refused.some((path) => paths.within(path, place.named) !== undefined) && this.show(place, pattern);
+    });
+    // A dialog cannot be closed from here, so a cancelled call leaves it open.
+    const cancelled = new Promise<never>((_, reject) =>
+      signal.addEventListener('abort', () => reject(signal.reason as Error)),
+    );
+    if (await Promise.race([answer, cancelled])) return;
+    const advice = 'Do not read it another way. Search the workspace, or ask the user.';
+    throw new GrepError('PermissionDenied', `a search of ${quote(place.named)} was not allowed`, advice);
+  }
+
+  private get refused(): string[] {
+    return [...this.refusals].filter(([, end]) => Date.now() < end).map(([path]) => path);
+  }
+
+  private async show(grant: Grant, pattern: string): Promise<boolean> {
     const { named, real } = grant;
     // A modal's detail is plain text.
     const detail = [
@@ -33,23 +90,41 @@ export class Consent {
       '',
       `Pattern: ${oneLine(clip(pattern, 200))}`,
       'The model will see matching lines of any file there, except denied paths such as keys.',
+      'To take an answer back, run “Agent Grep: Manage Outside Access”.',
     ].join('\n');
+    // The dialog takes the focus while the person may be typing, and Space or Enter presses its first button.
     const choice = await vscode.window.showWarningMessage(
       'Let the agent search outside the workspace?',
       { modal: true, detail },
+      REFUSE,
       FOR_WINDOW,
       ALWAYS,
     );
-    if (!choice)
-      throw new GrepError(
-        'PermissionDenied',
-        `the user did not allow a search of ${quote(named)}`,
-        'Search the workspace instead.',
-      );
-    if (choice === FOR_WINDOW) return void this.grants.push(grant);
-    const allowed = [...new Set([...strings(userSetting('allowedPaths')), named])];
-    await vscode.workspace
-      .getConfiguration('agentGrep')
-      .update('allowedPaths', allowed, vscode.ConfigurationTarget.Global);
+    if (choice !== FOR_WINDOW && choice !== ALWAYS) {
+      this.refusals.set(named, Date.now() + REFUSAL_MS);
+      return false;
+    }
+    if (choice === FOR_WINDOW || !(await alwaysAllow(named))) this.granted.add(grant);
+    return true;
+  }
+}
+
+function allowedPaths(): string[] {
+  return strings(userSetting('allowedPaths'));
+}
+
+function saveAllowedPaths(list: string[]): PromiseLike<void> {
+  return vscode.workspace.getConfiguration('agentGrep').update('allowedPaths', list, vscode.ConfigurationTarget.Global);
+}
+
+/** False if the settings cannot be written, as when they have a syntax error or unsaved changes. */
+async function alwaysAllow(path: string): Promise<boolean> {
+  try {
+    await saveAllowedPaths([...new Set([...allowedPaths(), path])]);
+    return true;
+  } catch {
+    const message = 'Agent Grep could not write to your user settings, so the folder is allowed in this window only.';
+    void vscode.window.showWarningMessage(message);
+    return false;
   }
 }

@@ -1,9 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { GrepError } from '../core/errors';
 import type { Call, Outcome, Scope, Span } from '../core/result';
 import { clip, oneLine } from '../core/wording';
+import type { Caller } from '../core/workspace';
 import { EngineClient, type CallOptions } from '../pipeline/client';
-import type { Argument, Method, Reply, RunRequest } from '../pipeline/protocol';
+import type { Argument, Method, Reply, Request, RunRequest } from '../pipeline/protocol';
+import type { Consent } from './consent';
 import { EditorState } from './editorState';
 import type { AgentSearch, SearchOptions, SearchService } from './searchService';
 
@@ -19,6 +22,7 @@ export class Engine implements SearchService, vscode.Disposable {
 
   constructor(
     context: vscode.ExtensionContext,
+    private readonly consent: Consent,
     private readonly log: vscode.LogOutputChannel,
   ) {
     const bundled = (...names: string[]): string => path.join(context.extensionPath, 'dist', ...names);
@@ -33,6 +37,14 @@ export class Engine implements SearchService, vscode.Disposable {
       indexing: (percent) => this.indexing.fire(percent),
       log: (message) => log.error(message),
     });
+  }
+
+  /** A call under the rules that bind this caller. An agent's is refused in Restricted Mode. */
+  request(call: Call, by: Caller['kind']): Request {
+    const { workspace } = this.state;
+    if (by === 'person') return { call, workspace, caller: { kind: by } };
+    if (vscode.workspace.isTrusted) return { call, workspace, caller: { kind: by, grants: this.consent.grants } };
+    throw new GrepError('PermissionDenied', 'the workspace is in Restricted Mode', 'Ask the user to trust it.');
   }
 
   call<M extends Method>(method: M, argument: Argument<M>, options?: CallOptions): Promise<Reply<M>> {
@@ -56,8 +68,8 @@ export class Engine implements SearchService, vscode.Disposable {
     this.agentSearches.fire(search);
   }
 
-  search(call: Call, options: SearchOptions = {}): Promise<Outcome> {
-    return this.run({ call, workspace: this.state.workspace, caller: { kind: 'person' } }, options);
+  async search(call: Call, { by = 'person', ...options }: SearchOptions = {}): Promise<Outcome> {
+    return this.run(this.request(call, by), options);
   }
 
   highlight(call: Call, texts: string[]): Promise<Span[][]> {

@@ -1,11 +1,14 @@
 import type * as vscode from 'vscode';
 import type { GrepError } from '../core/errors';
 import type { Call, Outcome, Scope, Span } from '../core/result';
+import type { Caller } from '../core/workspace';
 
 /** A finished `grep_files` call: what was asked, and what the model got. */
 export type AgentSearch = { call: Call } & ({ outcome: Outcome } | { error: GrepError });
 
 export interface SearchOptions {
+  /** Whose rules apply. Trust, denied paths and consent bind an agent, and nobody is asked for more. */
+  by?: Caller['kind'];
   /** Aborting ends the search's processes, and the promise rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Called now and then during a slow search, with a page made of what has been found so far. */
@@ -14,7 +17,7 @@ export interface SearchOptions {
 
 /** What the views need of the pipeline. */
 export interface SearchService {
-  /** A person's search: no trust check, confirmation, denied paths or text budget. Rejects with a `GrepError`. */
+  /** A search for a view, with no confirmation. Rejects with a `GrepError`. */
   search(call: Call, options?: SearchOptions): Promise<Outcome>;
   /** Where the call's pattern matches in each of these texts. */
   highlight(call: Call, texts: string[]): Promise<Span[][]>;

@@ -1,4 +1,5 @@
 import type { Call } from '../core/result';
+import { describeScope, modeOf } from '../request/describe';
 
 /** A person's first search is plain text in any letter case, as in the editor's own search. */
 export const FIRST_CALL: Call = { pattern: '', literal: true, ignore_case: true };
@@ -8,10 +9,6 @@ const LINE_LENGTH = 500;
 
 /** The fields that pick a page, in every spelling. */
 const NO_PAGE: Call = { limit: null, head_limit: null, maxResults: null, offset: null };
-
-export function patternOf(call: Call): string {
-  return typeof call.pattern === 'string' ? call.pattern : '';
-}
 
 /** The call with these fields set. `null` removes a field. */
 export function withChange(call: Call, change: Call): Call {
@@ -33,32 +30,8 @@ export function sameCall(a: Call, b: Call): boolean {
   return spell(a) === spell(b);
 }
 
-/** A field that holds globs or a path, as a person would type it. */
-export function fieldText(value: unknown): string {
-  return [value]
-    .flat()
-    .filter((part) => typeof part === 'string')
-    .join(', ');
-}
-
-/** Where the call looks, in a few words for each filter. */
-export function describeScope(call: Call): string[] {
-  const filters: [string, unknown][] = [
-    ['in', call.path],
-    ['only', call.include ?? call.glob ?? call.includePattern],
-    ['not', call.exclude],
-    ['type', call.type],
-  ];
-  return filters.filter(([, value]) => fieldText(value)).map(([word, value]) => `${word} ${fieldText(value)}`);
-}
-
 /** What sets the call apart from others with the same pattern. */
 export function describeOptions(call: Call): string[] {
-  const mode = fieldText(call.mode ?? call.output_mode);
-  return [
-    ...describeScope(call),
-    ...(mode && mode !== 'lines' && mode !== 'content' ? [mode] : []),
-    ...(call.word ? ['whole word'] : []),
-    ...(call.include_all || call.includeIgnoredFiles ? ['with ignored files'] : []),
-  ];
+  const mode = modeOf(call);
+  return [...describeScope(call), ...(mode === 'lines' ? [] : [mode]), ...(call.word ? ['whole word'] : [])];
 }

@@ -1,4 +1,4 @@
-import type { GrepError } from '../core/errors';
+import type { ErrorCode, GrepError } from '../core/errors';
 import type { Call, Outcome } from '../core/result';
 import { sameCall } from './calls';
 
@@ -8,6 +8,8 @@ interface StoredSearch {
   call: Call;
   /** Milliseconds since 1970. */
   at: number;
+  /** How an agent's call failed. */
+  error?: ErrorCode;
 }
 
 export interface HistoryEntry extends StoredSearch {
@@ -44,7 +46,8 @@ export class History {
 
   /** A person's repeated search moves to the top. Each of an agent's is kept, since each got its own answer. */
   add(by: StoredSearch['by'], call: Call, answer?: HistoryEntry['answer']): HistoryEntry {
-    const entry: HistoryEntry = { id: this.nextId++, by, call, at: Date.now(), answer };
+    const error = answer && 'error' in answer ? answer.error.code : undefined;
+    const entry: HistoryEntry = { id: this.nextId++, by, call, at: Date.now(), error, answer };
     const others =
       by === 'agent' ? this.list : this.entries.filter((old) => old.by === 'agent' || !sameCall(old.call, call));
     this.set([entry, ...others]);
@@ -64,9 +67,7 @@ export class History {
   async save(): Promise<void> {
     if (!this.changed || isNewer(this.store.get(HISTORY_KEY))) return;
     this.changed = false;
-    const searches = this.entries
-      .map(({ by, call, at }): StoredSearch => ({ by, call, at }))
-      .filter(({ call }) => JSON.stringify(call).length <= MOST_CALL_LENGTH);
+    const searches = this.entries.map(storedOf).filter(({ call }) => JSON.stringify(call).length <= MOST_CALL_LENGTH);
     await this.store.update(HISTORY_KEY, { version: FORMAT_VERSION, searches });
   }
 
@@ -80,9 +81,13 @@ export class History {
     this.loaded = true;
     const stored = this.store.get(HISTORY_KEY);
     if (!isRecord(stored) || stored.version !== FORMAT_VERSION || !Array.isArray(stored.searches)) return;
-    const earlier = stored.searches.filter(isSearch).map(({ by, call, at }) => ({ id: this.nextId++, by, call, at }));
+    const earlier = stored.searches.filter(isSearch).map((search) => ({ ...storedOf(search), id: this.nextId++ }));
     this.list = [...this.list, ...earlier].slice(0, MOST_ENTRIES);
   }
+}
+
+function storedOf({ by, call, at, error }: StoredSearch): StoredSearch {
+  return { by, call, at, error: typeof error === 'string' ? error : undefined };
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

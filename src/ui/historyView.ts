@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { describeOptions, patternOf } from './calls';
+import { patternOf } from '../request/describe';
+import { describeOptions } from './calls';
 import type { History, HistoryEntry } from './history';
 import { rowText, totals } from './wording';
 
@@ -27,14 +28,16 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
   }
 
   getTreeItem(entry: HistoryEntry): vscode.TreeItem {
-    const { id, by, call, at, answer } = entry;
+    const { id, by, call, at, error, answer } = entry;
     const pattern = rowText(patternOf(call)).trim() || '(blank pattern)';
     const who = by === 'agent' ? 'agent' : 'you';
-    const got = answer ? ['error' in answer ? answer.error.code : totals(answer.outcome.result)] : [];
+    const got = answer && 'outcome' in answer ? [totals(answer.outcome.result)] : error ? [error] : [];
     const details = [who, ...got, ...describeOptions(call)].map(rowText);
     const item = new vscode.TreeItem(pattern);
     item.id = String(id);
-    item.iconPath = new vscode.ThemeIcon(by === 'agent' ? 'robot' : 'account');
+    item.iconPath = error
+      ? new vscode.ThemeIcon('error', new vscode.ThemeColor('errorForeground'))
+      : new vscode.ThemeIcon(by === 'agent' ? 'robot' : 'account');
     item.description = details.join(' · ');
     item.tooltip = `${new Date(at).toString().slice(4, 24)}, ${who}\n${rowText(JSON.stringify(call))}`;
     item.contextValue = by;

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { GrepError } from '../core/errors';
 import type { Call, Outcome } from '../core/result';
+import { describeScope, patternOf } from '../request/describe';
 import type { SearchService } from '../tool/searchService';
 import type { Annotator } from './annotate';
-import { describeScope, pageOf, patternOf, withChange } from './calls';
+import { pageOf, withChange } from './calls';
 import type { Opener } from './opener';
 import {
   askGlobs,

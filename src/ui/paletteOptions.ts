@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Call } from '../core/result';
-import { fieldText } from './calls';
+import { fieldText } from '../request/describe';
 
 export type ToggleName = keyof typeof TOGGLES;
 export type GlobField = keyof typeof GLOB_FIELDS;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Call, Span } from '../core/result';
-import { patternOf } from './calls';
+import { patternOf } from '../request/describe';
 import { pickText } from './pickText';
 import { definitionIcon, NO_ICON } from './resultItems';
 import type { MatchNode, ResultNode, ResultSet } from './resultSet';

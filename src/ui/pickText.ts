@@ -29,7 +29,7 @@ export function mayHighlight(typed: string): boolean {
   return !typed.trim().endsWith('\\');
 }
 
-function escapeIcons(text: string): string {
+export function escapeIcons(text: string): string {
   return text.replace(/\$\([A-Za-z0-9-]+(?:~[A-Za-z]+)?\)/g, '\\$&');
 }
 

@@ -70,6 +70,7 @@ export function registerViews(
     loadMore: () => results.loadMore(),
     stop: () => results.stop(),
     clear: () => results.clear(),
+    followAgent: () => results.follow(),
     openHistoryEntry: (entry: HistoryEntry) => results.show(entry, false),
     showTranscript: (entry: HistoryEntry) => transcripts.open(entry),
     removeHistoryEntry: (entry: HistoryEntry) => {

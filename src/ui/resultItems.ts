@@ -8,7 +8,7 @@ export type TreeNode =
   | ResultNode
   | { kind: 'lead'; call: Call; lead: Lead; index: number }
   | { kind: 'more'; left: number }
-  | { kind: 'transcript'; entry: HistoryEntry };
+  | { kind: 'transcript'; entry: HistoryEntry; rowsAreAnswer: boolean };
 
 /** Characters before the match in a row, few enough that a narrow side bar still shows the match. */
 const LEAD = 16;
@@ -47,7 +47,9 @@ export function treeItem(node: TreeNode, searchId: number, expanded: boolean): v
     case 'more':
       return actionItem(`${searchId}:more`, 'Load more', 'ellipsis', `${digits(node.left)} not shown`);
     case 'transcript':
-      return actionItem(`${searchId}:transcript`, 'What the agent saw', 'output', 'the call and its answer');
+      return node.rowsAreAnswer
+        ? actionItem(`${searchId}:transcript`, 'What the agent saw', 'output', 'the call and its answer')
+        : actionItem(`${searchId}:transcript`, 'The agent’s own call', 'output', 'before this run');
   }
 }
 

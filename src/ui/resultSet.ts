@@ -1,4 +1,4 @@
-import type { Call, GrepResult, Lead, LineRow, Outcome, Scope, Span, SymbolRow } from '../core/result';
+import type { Call, GrepResult, Lead, LineRow, Note, Outcome, Scope, Span, SymbolRow } from '../core/result';
 
 export interface FileNode {
   readonly kind: 'file';
@@ -41,6 +41,8 @@ export class ResultSet {
   files: FileNode[] = [];
   /** The latest page, which has the totals. */
   result: GrepResult;
+  /** Its notes. */
+  notes: Note[] = [];
   readonly leads: Lead[];
   /** Rows that the pages have held, which is the offset of the next page. */
   loaded = 0;
@@ -58,8 +60,9 @@ export class ResultSet {
   }
 
   /** Takes in a further page, which may add rows to files that are already here. */
-  add({ result, files, columns }: Outcome): void {
+  add({ result, notes, files, columns }: Outcome): void {
     this.result = result;
+    this.notes = notes;
     this.loaded += result.count_returned;
     const onPage = new Map(files.map((file) => [file.path, file]));
     const grown = new Set<FileNode>();

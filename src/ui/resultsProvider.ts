@@ -48,8 +48,9 @@ export class ResultsProvider implements vscode.TreeDataProvider<TreeNode> {
     this.changed.dispose();
   }
 
-  private roots({ entry, set, provisional }: ShownSearch): TreeNode[] {
-    const transcript: TreeNode[] = entry.by === 'agent' ? [{ kind: 'transcript', entry }] : [];
+  private roots({ entry, source, set, provisional }: ShownSearch): TreeNode[] {
+    const transcript: TreeNode[] =
+      entry.by === 'agent' ? [{ kind: 'transcript', entry, rowsAreAnswer: source === 'answer' }] : [];
     if (!set) return transcript;
     this.open = new Set();
     let rows = 0;

@@ -28,8 +28,10 @@ export class ResultsView {
   /** The person asked for this search or has used it, so no agent's search takes its place. */
   private held = false;
   private running: AbortController | undefined;
-  /** An agent's search that is due to be shown once the view is visible. */
-  private waiting: HistoryEntry | undefined;
+  /** The agents' latest search. It is due to be shown unless the view is hidden or held. */
+  private latest: HistoryEntry | undefined;
+  /** The agents' searches that the view has not followed. */
+  private missed = 0;
   private unseen = 0;
 
   constructor(
@@ -59,7 +61,7 @@ export class ResultsView {
   /** Shows a search that the person asked for. `whole` saves running it. */
   async show(entry: HistoryEntry, focus: boolean, whole?: ResultSet): Promise<void> {
     this.held = true;
-    this.waiting = undefined;
+    this.missed = 0;
     const search: ShownSearch = whole ? { entry, source: 'run', status: { kind: 'done' }, set: whole } : opened(entry);
     this.replace(search);
     const run = search.status.kind === 'running' ? this.run(search) : this.draw();
@@ -68,7 +70,9 @@ export class ResultsView {
 
   /** Takes note of agents' searches. It opens nothing and moves no focus. */
   notice(latest: HistoryEntry, count: number): void {
-    if (!this.held) this.waiting = latest;
+    this.latest = latest;
+    this.missed += count;
+    if (this.held) this.describe();
     if (this.view.visible) return this.catchUp();
     this.unseen += count;
     this.view.badge = { value: this.unseen, tooltip: counted(this.unseen, 'new agent call') };
@@ -76,7 +80,15 @@ export class ResultsView {
 
   hold(): void {
     this.held = this.search !== undefined;
-    this.updateContexts();
+    this.describe();
+  }
+
+  /** Goes back to the agents' latest search, and on to each that follows. */
+  follow(): void {
+    this.held = false;
+    this.missed = 0;
+    this.replace(this.latest && opened(this.latest));
+    this.draw();
   }
 
   async refresh(): Promise<void> {
@@ -89,7 +101,7 @@ export class ResultsView {
 
   async loadMore(): Promise<void> {
     if (!this.search?.set || this.running) return;
-    // An agent's pages leave out denied files, so its offsets are not the person's.
+    // An agent's page may start at any offset.
     await (this.search.source === 'answer' ? this.refresh() : this.run(this.search, this.search.set));
   }
 
@@ -100,6 +112,7 @@ export class ResultsView {
   clear(): void {
     this.replace(undefined);
     this.held = false;
+    this.missed = 0;
     this.draw();
   }
 
@@ -113,8 +126,7 @@ export class ResultsView {
   draw(): void {
     // Rows first: of two changes in a row, the editor holds back the second.
     this.provider.show(this.search);
-    this.view.message = this.search && describeSearch(this.search);
-    this.updateContexts();
+    this.describe();
   }
 
   dispose(): void {
@@ -125,10 +137,24 @@ export class ResultsView {
   private catchUp(): void {
     if (this.unseen > 0) this.view.badge = undefined;
     this.unseen = 0;
-    if (!this.waiting) return;
-    this.replace(opened(this.waiting));
-    this.waiting = undefined;
-    this.draw();
+    if (!this.held && this.missed > 0) this.follow();
+  }
+
+  /** There is an agent to follow, and the view does not. */
+  private get paused(): boolean {
+    return this.held && this.latest !== undefined;
+  }
+
+  private describe(): void {
+    const { view, search, paused, missed } = this;
+    const news =
+      paused && missed > 0 ? ` Not following the agent, which has made ${counted(missed, 'more call')}.` : '';
+    const message = search && describeSearch(search) + news;
+    if (view.message !== message) view.message = message;
+    // Unlike a longer message, this moves no row from under the pointer.
+    const description = paused ? 'not following the agent' : undefined;
+    if (view.description !== description) view.description = description;
+    this.updateContexts();
   }
 
   private replace(search: ShownSearch | undefined): void {
@@ -139,7 +165,7 @@ export class ResultsView {
 
   /** Fetches the first page, or the one that follows the rows of `set`. */
   private async run(search: ShownSearch, set?: ResultSet): Promise<void> {
-    const { call } = search.entry;
+    const { call, by } = search.entry;
     const running = (this.running = new AbortController());
     const { signal } = running;
     let slow = false;
@@ -154,7 +180,7 @@ export class ResultsView {
       if (this.search === search) this.draw();
     }, SEARCHING_AFTER_MS);
     try {
-      const page = this.service.search(pageOf(call, LIMITS.pageRows, set?.loaded), { signal, onProgress });
+      const page = this.service.search(pageOf(call, LIMITS.pageRows, set?.loaded), { by, signal, onProgress });
       const outcome = await withSearchProgress(RESULTS_VIEW, page, running);
       set?.add(outcome);
       Object.assign(search, { set: set ?? new ResultSet(call, outcome), provisional: false });
@@ -174,6 +200,7 @@ export class ResultsView {
       // An agent's search that nobody has looked at must not take F4 from another view.
       hasResults: Boolean(this.set?.files.length) && (this.held || this.view.visible),
       searching: this.running !== undefined,
+      paused: this.paused,
     };
     for (const [key, value] of Object.entries(contexts)) {
       if (this.contexts.get(key) === value) continue;

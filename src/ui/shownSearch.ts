@@ -1,5 +1,6 @@
 import type { GrepError } from '../core/errors';
-import { describeOptions, patternOf } from './calls';
+import { patternOf } from '../request/describe';
+import { describeOptions } from './calls';
 import type { HistoryEntry } from './history';
 import type { ResultSet } from './resultSet';
 import { digits, failure, rowText, remarks, totals } from './wording';
@@ -7,7 +8,7 @@ import { digits, failure, rowText, remarks, totals } from './wording';
 /** The search that the tree shows. */
 export interface ShownSearch {
   readonly entry: HistoryEntry;
-  /** `answer` is the page that an agent got. `run` is a run of the call for the person. */
+  /** `answer` is the page that an agent got. `run` is a run of the call for the view, under its caller's rules. */
   readonly source: 'answer' | 'run';
   status: { kind: 'running' | 'done' | 'stopped' } | { kind: 'failed'; error: GrepError };
   set?: ResultSet;
@@ -28,6 +29,8 @@ export function describeSearch(search: ShownSearch): string {
     if (partial) sentences.push('The search was incomplete.');
     sentences.push(...remarks(set));
   }
+  if (source === 'run' && entry.error && search.status.kind === 'done')
+    sentences.push(`The agent got none of this: its own call failed with ${rowText(entry.error)}.`);
   if (entry.by === 'agent') sentences.unshift(source === 'answer' ? 'Agent:' : 'Agent’s search, run again:');
   return sentences.join(' ');
 }

@@ -25,22 +25,20 @@ export function totals(result: GrepResult): string {
   );
 }
 
-/** The search's notes, less those that a lead's row stands for. */
-export function remarks({ result, leads }: ResultSet): string[] {
+/** The search's notes without their advice, less those that a lead's row stands for. */
+export function remarks({ notes, leads }: ResultSet): string[] {
   const shown = new Set(leads.flatMap((lead) => lead.codes));
-  return result.notes.filter((note) => !shown.has(note.code)).map(remark);
+  return notes.filter((note) => !shown.has(note.code)).map(remark);
 }
 
 /** Most notes read the same to a person as to a model. */
 function remark({ code, message }: Note): string {
-  if (code === 'unchecked_leads') return 'The look for near misses was cut short.';
   return code === 'unmatched_alternatives' ? `Nothing matched ${message}.` : message;
 }
 
-export function failure({ code, reason, advice }: GrepError): string {
-  const cause = `${capitalized(reason).replace(/\.$/, '')}.`;
-  // The advice on a pattern names a field of the call, where a person has a toggle.
-  return code === 'InvalidPattern' ? cause : `${cause} ${advice}`;
+/** An error's advice is about the fields of a call, so a person gets only its cause. */
+export function failure({ reason }: GrepError): string {
+  return `${capitalized(reason).replace(/\.$/, '')}.`;
 }
 
 export function leadLabel({ lines, title }: Lead): string {

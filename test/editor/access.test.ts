@@ -46,6 +46,26 @@ describe('who may read what', () => {
     return call;
   }
 
+  const allowedPaths = (): Promise<string[]> =>
+    editor.run((vscode) => vscode.workspace.getConfiguration('agentGrep').get('allowedPaths', []));
+
+  /** The file that holds this machine's settings. */
+  async function machineSettings(): Promise<string> {
+    const home = await editor.run(() => process.env.HOME!);
+    const remote = await editor.run((vscode) => vscode.env.remoteName);
+    return path.join(home, '..', 'user', remote ? 'Machine' : 'User', 'settings.json');
+  }
+
+  async function takeBack(place: string, answer: string): Promise<void> {
+    const done = editor.run(
+      async (vscode) => void (await vscode.commands.executeCommand('agentGrep.manageOutsideAccess')),
+    );
+    const picker = editor.page.locator('.quick-input-widget');
+    await picker.locator('.monaco-list-row', { hasText: place }).filter({ hasText: answer }).click();
+    await picker.getByRole('button', { name: 'OK' }).click();
+    await done;
+  }
+
   function swapForLink(link: string, target: string): void {
     fs.rmSync(link, { recursive: true });
     fs.symlinkSync(target, link, 'junction');
@@ -139,12 +159,50 @@ describe('who may read what', () => {
       await assert.rejects(unasked({ path: outside }), denied);
     });
 
-    it('asks again about an outside folder that was refused', async () => {
+    it('holds to a refusal, also for what the folder holds, until the person takes it back', async () => {
       const outside = outsideFolder();
       await assert.rejects(asked({ path: outside }, 'Cancel'), denied);
+      await assert.rejects(unasked({ path: outside }), denied);
+      await assert.rejects(unasked({ path: path.join(outside, 'deep') }), denied);
+      await takeBack(outside, 'refused');
       const { said, found } = await asked({ path: outside }, 'Allow in This Window');
       assert.ok(said.includes(outside) && said.includes('token'), said);
       assert.deepEqual(found, ['token far']);
+      await takeBack(outside, 'allowed in this window');
+      await assert.rejects(asked({ path: outside }, 'Cancel'), denied);
+    });
+
+    for (const key of ['Space', 'Enter']) {
+      it(`grants nothing for a stray ${key}`, async () => {
+        const refused = assert.rejects(lines({ path: outsideFolder() }), denied);
+        await editor.page.waitForSelector('.monaco-dialog-box');
+        await editor.page.keyboard.press(key);
+        await refused;
+      });
+    }
+
+    it('opens one dialog for calls that come together, and can take "Always Allow" back', async () => {
+      const outside = outsideFolder();
+      const calls = [outside, outside, path.join(outside, 'deep')].map((place) => lines({ path: place }));
+      await answerDialog(editor, 'Always Allow');
+      assert.deepEqual(await Promise.all(calls), Array(3).fill(['token far']));
+      await takeBack(outside, 'always allowed');
+      await until('the setting to change', async () => (await allowedPaths()).length === 0);
+      await assert.rejects(asked({ path: outside }, 'Cancel'), denied);
+    });
+
+    it('allows for the window when "Always Allow" cannot be saved', async () => {
+      const settings = await machineSettings();
+      const sound = fs.readFileSync(settings, 'utf8');
+      fs.writeFileSync(settings, `${sound} {,`);
+      try {
+        const outside = outsideFolder();
+        assert.deepEqual((await asked({ path: outside }, 'Always Allow')).found, ['token far']);
+        assert.deepEqual(await unasked({ path: outside }), ['token far']);
+        await editor.page.getByText('allowed in this window only').first().waitFor();
+      } finally {
+        fs.writeFileSync(settings, sound);
+      }
     });
 
     describe('with agentGrep.confirmSearches off', () => {
@@ -173,10 +231,7 @@ describe('who may read what', () => {
         const [always, once] = [outsideFolder(), outsideFolder()];
         assert.deepEqual((await asked({ path: always }, 'Always Allow')).found, ['token far']);
         assert.deepEqual((await asked({ path: once }, 'Allow in This Window')).found, ['token far']);
-        const allowed = await editor.run((vscode) =>
-          vscode.workspace.getConfiguration('agentGrep').get('allowedPaths'),
-        );
-        assert.deepEqual(allowed, [always]);
+        assert.deepEqual(await allowedPaths(), [always]);
 
         await editor.reload();
         assert.deepEqual(await unasked({ path: always }), ['token far']);

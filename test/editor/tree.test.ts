@@ -218,6 +218,39 @@ describe('the results tree and the history', () => {
     assert.deepEqual(await ui.rowTexts(), CART_ROWS);
   });
 
+  it('says when it stops following the agent, and follows again when asked', async () => {
+    await ui.command('agentGrep.results.focus');
+    const title = (): Promise<string | null> => ui.results.locator('.pane-header').textContent();
+    await grep(editor, { pattern: 'loud' });
+    await eventually(ui.message, 'Agent: 1 result in 1 file for “loud”.');
+    assert.doesNotMatch((await title())!, /not following/);
+    await row('LOADCART is loud').click();
+    await eventually(title, /not following the agent/);
+    await grep(editor, { pattern: 'tortoise' });
+    await eventually(ui.message, /“loud”\. Not following the agent, which has made 1 more call\.$/);
+    await ui.action(ui.results, 'Follow the Agent');
+    await eventually(ui.message, 'Agent: 1 result in 1 file for “tortoise”.');
+    await grep(editor, { pattern: 'loud' });
+    await eventually(ui.message, 'Agent: 1 result in 1 file for “loud”.');
+    assert.doesNotMatch((await title())!, /not following/);
+  });
+
+  it("refreshes an agent's search under the agent's rules", async () => {
+    await ui.command('agentGrep.results.focus');
+    await grep(editor, { pattern: 'loud' });
+    await eventually(ui.message, 'Agent: 1 result in 1 file for “loud”.');
+    await ui.action(ui.results, 'Refresh');
+    await eventually(ui.message, 'Agent’s search, run again: 1 result in 1 file for “loud”.');
+    await ui.command('agentGrep.followAgent');
+    await assert.rejects(grep(editor, { pattern: 'loud', path: '.env' }));
+    const refusal = 'The search for “loud” (in .env) failed. ".env" is a denied path.';
+    await eventually(ui.message, `Agent: ${refusal}`);
+    await ui.action(ui.results, 'Refresh');
+    await eventually(ui.message, `Agent’s search, run again: ${refusal}`);
+    await ui.search({ pattern: 'loud' });
+    await eventually(ui.rowTexts, /hunter2/);
+  });
+
   it('opens the call of an agent with the exact text that its model received', async () => {
     await ui.command('agentGrep.results.focus');
     const { text } = await grep(editor, { pattern: 'markup', '-i': true });
@@ -251,10 +284,12 @@ describe('the results tree and the history', () => {
     await ui.action(ui.history, 'Clear History');
     await ui.search({ pattern: 'loadCart(' });
     await eventually(ui.rowTexts, CART_ROWS);
+    await assert.rejects(grep(editor, { pattern: 'hunter', path: '.env' }));
     await grep(editor, { pattern: 'unwanted' });
     await grep(editor, { pattern: 'loud' });
     await ui.action(ui.entries.filter({ hasText: 'unwanted' }), 'Remove from History');
-    await eventually(() => rowTexts(ui.entries), ['loud agent · 1 result in 1 file', 'loadCart( you']);
+    const refused = 'hunter agent · PermissionDenied · in .env';
+    await eventually(() => rowTexts(ui.entries), ['loud agent · 1 result in 1 file', refused, 'loadCart( you']);
     await ui.entries.filter({ hasText: 'loud' }).click();
     await eventually(ui.message, 'Agent: 1 result in 1 file for “loud”.');
 
@@ -262,12 +297,14 @@ describe('the results tree and the history', () => {
     await ui.command('workbench.action.reloadWindow').catch(() => 'The extension host ends before it can answer.');
     await reloaded;
     await ui.entries.first().waitFor({ timeout: 120_000 });
-    await eventually(() => rowTexts(ui.entries), ['loud agent', 'loadCart( you']);
+    await eventually(() => rowTexts(ui.entries), ['loud agent', refused, 'loadCart( you']);
+    await ui.entries.filter({ hasText: 'hunter' }).click();
+    await eventually(ui.message, /^Agent’s search, run again: .* is a denied path\.$/);
     await ui.entries.filter({ hasText: 'loadCart' }).click();
     await eventually(ui.rowTexts, CART_ROWS);
     await ui.entries.filter({ hasText: 'loud' }).click();
     await eventually(ui.message, 'Agent’s search, run again: 1 result in 1 file for “loud”.');
-    await row('What the agent saw').click();
+    await row('The agent’s own call').click();
     await eventually(() => activeText().catch(String), /"loud"[^]*Its answer is gone/);
   });
 });

@@ -10,6 +10,7 @@ export const MARKUP = 'markup $(zap) [run](command:workbench.action.files.newUnt
 /** The workspace of the palette's and the tree's tests. */
 export const viewFiles = {
   '.ignore': 'out/\n',
+  '.env': 'loud=hunter2\n',
   'out/bundle.js': 'buried();\n',
   'docs/notes.md': 'Call loadCart first.\nLOADCART is loud.\nloadCarts are many.\n',
   'src/app.ts': "import { loadCart } from './cart';\n\nfunction start() {\n  return loadCart(1);\n}\n",

@@ -127,7 +127,7 @@ export class Project {
 
   async grep(
     input: Call | string,
-    more: { signal?: AbortSignal; approved?: string[]; maxChars?: number } = {},
+    more: { signal?: AbortSignal; approved?: string[]; maxBytes?: number } = {},
   ): Promise<Answer> {
     const call = typeof input === 'string' ? { pattern: input } : input;
     const request = {
@@ -135,7 +135,7 @@ export class Project {
       workspace: this.workspace,
       caller: this.caller,
       approved: more.approved,
-      maxChars: more.maxChars,
+      maxBytes: more.maxBytes,
     };
     return answerOf(await this.pipeline.run(request, more.signal ?? new AbortController().signal));
   }

@@ -34,6 +34,23 @@ export function folderWith(files: Files = {}, name = 'project') {
   return folder;
 }
 
+/** Runs Git with none of this user's settings. */
+export function git(cwd: string, ...args: string[]) {
+  const env = { ...process.env, GIT_CONFIG_GLOBAL: path.join(cwd, 'no-such-file'), GIT_CONFIG_NOSYSTEM: '1' };
+  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+    cwd,
+    env,
+    stdio: 'pipe',
+  });
+}
+
+/** A new repository in which these files are committed. */
+export function repositoryWith(files: Files) {
+  const folder = folderWith(files);
+  for (const args of [['init'], ['add', '.'], ['commit', '--message', 'Start']]) git(folder, ...args);
+  return folder;
+}
+
 /** The same content under each of these names. */
 export function each(names: string[], content: Content = 'needle\n'): Files {
   return Object.fromEntries(names.map((name) => [name, content]));

@@ -1,9 +1,9 @@
 import { isUnder } from '../../access/paths';
-import type { Call, Lead, Note, NoteCode } from '../../core/result';
+import type { Call, Lead, AdvisedNote, NoteCode } from '../../core/result';
 import { clip, oneLine, plural, quote, showPath } from '../../core/wording';
 import type { Area, SearchFile } from '../../engine/area';
 import { FileFilter } from '../../engine/fileFilter';
-import { spellingsIn } from '../../request/input';
+import { spellingsIn } from '../../request/spellings';
 import type { Search } from '../../request/search';
 import { excerptOf, windowOf } from '../excerpts';
 import type { FileMatches, Matches } from '../matches';
@@ -39,7 +39,7 @@ export class LeadWriter {
     private readonly baseChange: Call,
   ) {}
 
-  write(findings: Finding[], zones: Map<SearchFile, Zone>, complete: boolean): { leads: Lead[]; notes: Note[] } {
+  write(findings: Finding[], zones: Map<SearchFile, Zone>, complete: boolean): { leads: Lead[]; notes: AdvisedNote[] } {
     const drafts = findings.flatMap((finding) => {
       const groups = new Map<string, { barrier: Barrier; files: FileMatches[] }>();
       for (const matches of finding.matches.files) {
@@ -61,7 +61,9 @@ export class LeadWriter {
       .slice(0, MOST_LEADS);
     return {
       leads: kept.map(({ lead }) => lead),
-      notes: kept.flatMap(({ lead, message }) => lead.codes.map((code) => ({ code, message }))),
+      notes: kept.flatMap(({ lead, message }) =>
+        lead.codes.map((code) => ({ code, message, advice: adviceFor(lead.change) })),
+      ),
     };
   }
 
@@ -97,7 +99,7 @@ export class LeadWriter {
         fields.length,
         'lead_scope',
         `outside ${fields.filter((field) => field !== 'recursive').join(' and ') || 'the folder itself'}`,
-        Object.fromEntries(fields.map((field) => [field, null])),
+        Object.fromEntries(fields.map((field) => [field, field === 'path' ? widestPath(files[0].file) : null])),
       ],
       [zone === 'ignored', 'lead_ignored', 'among ignored files', { include_all: true }],
       [zone === 'binary', 'lead_binary', 'in binary data', { path: files[0].file.path }],
@@ -122,7 +124,7 @@ export class LeadWriter {
       return showPath(clip(path, 200)) + (hit ? `:${hit.line}` : '') + sample;
     });
     const count = `${complete ? '' : 'at least '}${plural(lead.lines, 'line')} in ${plural(lead.files, 'file')}`;
-    return { lead, message: `${count} ${lead.title}: ${places.join(', ')}. ${adviceFor(change)}` };
+    return { lead, message: `${count} ${lead.title}: ${places.join(', ')}.` };
   }
 
   /** A field is removed under each name that the call gave it. */
@@ -134,6 +136,11 @@ export class LeadWriter {
     );
     return Object.fromEntries(entries);
   }
+}
+
+/** With no `path`, a call would go back to the workspace. */
+function widestPath({ area: { root } }: SearchFile): string | null {
+  return root.kind === 'worktree' ? root.named : null;
 }
 
 function adviceFor(change: Call): string {

@@ -1,6 +1,6 @@
 import { everywhere, type Root } from '../../access/roots';
 import { linked } from '../../core/signals';
-import type { Call, Lead, Note } from '../../core/result';
+import type { Call, Lead, AdvisedNote } from '../../core/result';
 import { Area, type SearchFile } from '../../engine/area';
 import { Report } from '../../engine/backend';
 import type { Searcher } from '../../engine/searcher';
@@ -26,7 +26,7 @@ export interface Look {
 
 export interface Sighting {
   leads: Lead[];
-  notes: Note[];
+  notes: AdvisedNote[];
   /** One for each area, unless time ran out. */
   surveys: Survey[] | undefined;
 }
@@ -66,15 +66,17 @@ export async function lookAround(look: Look): Promise<Sighting> {
   );
   const { leads, notes } = writer.write(findings.flat(), zones, casting.finished && sorting.finished);
   if (!casting.finished || !sorting.finished) {
-    const message = 'The look for near misses was cut short. Try ignore_case, include_all or a wider path.';
-    notes.push({ code: 'unchecked_leads', message });
+    const advice = 'Try ignore_case, include_all or a wider path.';
+    notes.push({ code: 'unchecked_leads', message: 'The look for near misses was cut short.', advice });
   }
   return { leads, notes, surveys };
 }
 
 /** The whole workspace, or only the place itself where that lies outside it. */
 function wideAreas({ areas, roots }: Look): Area[] {
-  const targets = areas.some((area) => area.root.outside) ? areas.map((area) => area.target) : everywhere(roots);
+  const targets = areas.some((area) => area.root.kind === 'outside')
+    ? areas.map((area) => area.target)
+    : everywhere(roots);
   return targets.map((target) => {
     const isSame = (area: Area): boolean =>
       area.root === target.root &&

@@ -40,13 +40,13 @@ export class Indexes {
 
   /** The folder's index, in whatever state. */
   of(root: Root): RootIndex | undefined {
-    return root.outside ? undefined : this.byRoot.get(root.real)?.index;
+    return root.kind === 'workspace' ? this.byRoot.get(root.real)?.index : undefined;
   }
 
   /** Why a folder's index cannot serve, or undefined if it can. */
   stateOf(root: Root, workspace: Workspace): string | undefined {
     if (!workspace.index) return 'agentGrep.index is off';
-    if (root.outside) return 'the path is outside the workspace';
+    if (root.kind !== 'workspace') return 'the path is outside the workspace, or in another worktree';
     if (this.isStoredIn(root)) return "the extension's storage lies inside this folder";
     const index = this.of(root);
     return index ? index.unready : 'it has not been built yet';

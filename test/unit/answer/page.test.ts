@@ -87,13 +87,42 @@ describe('a page', () => {
     assert.ok(wide.text.length < 8_000 && wide.text.length > 7_000);
   });
 
-  it('goes in parts that the model is shown, then one for the rest, and ends before 1 MB', async () => {
+  it('goes in parts that the model is shown, and ends before 1 MB', async () => {
     const p = await Project.of({ 'a.txt': `needle ${'é'.repeat(900)}\n`.repeat(2_000) });
     const { outcome, text, truncated } = await p.grep({ pattern: 'needle', limit: 2_000 });
-    const shown = outcome.text.slice(0, -1);
-    assert.ok(shown.every((part) => part.length <= 8_192 && part.endsWith('\n')));
-    assert.ok(shown.join('').length >= 32_000 && shown.length === 5);
+    assert.ok(outcome.text.every((part) => Buffer.byteLength(part) <= 8_000));
+    assert.ok(outcome.text.slice(0, -1).every((part) => part.endsWith('\n')));
     assert.ok(truncated && Buffer.byteLength(text) <= 1_000_000 && Buffer.byteLength(text) > 990_000);
+  });
+
+  for (const mode of ['lines', 'paths', 'count', 'symbols']) {
+    it(`is measured in bytes, and pages reach every row (${mode})`, async () => {
+      const names = numbered(300, (n) => `${'日本語のフォルダ'.repeat(4)}/${n}.ts`);
+      const p = await Project.of(each(names, `needle('${'語'.repeat(60)}');\n`));
+      for (const [limit, maxBytes, most] of [
+        [undefined, undefined, 7_999],
+        [500, 19_990, 19_990],
+      ]) {
+        const seen: string[] = [];
+        while (seen.length < 300) {
+          const page = await p.grep({ pattern: 'needle', mode, limit, offset: seen.length }, { maxBytes });
+          seen.push(...page.rows);
+          assert.ok(Buffer.byteLength(page.text) <= most!);
+          if (page.truncated) assert.ok(Buffer.byteLength(page.text) > most! - 700);
+          assert.equal(page.text.includes(`offset: ${seen.length}]`), seen.length < 300);
+          assert.ok(page.lines.every((row) => !row.cut));
+        }
+        assert.equal(new Set(seen).size, 300);
+      }
+    });
+  }
+
+  it('cuts a line that is longer than a page, between characters', async () => {
+    const p = await Project.of({ 'a.txt': `needle ${'😀'.repeat(20_000)}\n` });
+    const call = { pattern: 'needle', limit: 5, max_line_length: 100_000 };
+    const { outcome, text, lines } = await p.grep(call, { maxBytes: 19_990 });
+    assert.ok(lines[0].cut && Buffer.byteLength(text) <= 19_990 && Buffer.byteLength(text) > 19_000);
+    assert.ok(outcome.text.every((part) => part.isWellFormed() && Buffer.byteLength(part) <= 8_000));
   });
 });
 

@@ -144,13 +144,13 @@ describe('for generated files and calls', function () {
         call,
         shape,
         fc.option(fc.integer({ min: 400, max: 5_000 }), { nil: undefined, freq: 2 }),
-        async (content, input, more, maxChars) => {
-          const answer = await (await Project.of(content)).grep({ ...input, ...more }, { maxChars });
+        async (content, input, more, maxBytes) => {
+          const answer = await (await Project.of(content)).grep({ ...input, ...more }, { maxBytes });
           assert.ok(
             answer.outcome.text.every((part) => part.isWellFormed()) &&
               answer.lines.every((row) => row.text.isWellFormed()),
           );
-          assert.ok(answer.text.length <= Math.min(maxChars ?? Infinity, more.limit ? 1_000_000 : 7_999));
+          assert.ok(answer.text.length <= Math.min(maxBytes ?? Infinity, more.limit ? 1_000_000 : 7_999));
           assert.equal(answer.count_returned > 0, answer.count_total > 0);
           for (const row of answer.lines) assert.ok(answer.text.includes(`\n${row.line}:`));
         },

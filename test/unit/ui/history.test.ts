@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { GrepError } from '../../../src/core/errors';
 import { History, HISTORY_KEY, type Store } from '../../../src/ui/history';
 import { linesAt } from './outcomes';
 
@@ -33,6 +34,15 @@ describe('History', () => {
     await history.save();
     assert.deepEqual(JSON.parse(store.json), { version: 1, searches: [{ by: 'agent', call: { pattern: 'x' }, at }] });
     assert.deepEqual(listed(new History(store)), ['agent x']);
+  });
+
+  it('remembers that a call failed', async () => {
+    const store = new JsonStore();
+    const history = new History(store);
+    history.add('agent', { path: '.env' }, { error: new GrepError('PermissionDenied', 'a secret reason', 'Stop.') });
+    await history.save();
+    assert.equal(new History(store).entries[0].error, 'PermissionDenied');
+    assert.doesNotMatch(store.json, /secret reason/);
   });
 
   it('keeps the last 50', () => {

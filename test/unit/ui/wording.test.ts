@@ -7,6 +7,7 @@ import { pickText, promptText } from '../../../src/ui/pickText';
 import { ResultSet } from '../../../src/ui/resultSet';
 import { describeSearch, type ShownSearch } from '../../../src/ui/shownSearch';
 import { copyText, snippet, totals } from '../../../src/ui/wording';
+import { Project } from '../../support/engine';
 import { linesAt, outcome } from './outcomes';
 
 describe('wording of the views', () => {
@@ -35,8 +36,22 @@ describe('wording of the views', () => {
     );
     assert.equal(
       message(undefined, { status: { kind: 'failed', error: new GrepError('Timeout', 'too slow', 'Narrow it.') } }),
-      'The search for “x” (in src) failed. Too slow. Narrow it.',
+      'The search for “x” (in src) failed. Too slow.',
     );
+  });
+
+  it("leaves out a note's advice, which is for a model", async () => {
+    const project = await Project.of({ 'a.ts': 'x\n', link: { link: '..' } });
+    const empty = await project.grep({ pattern: 'x', include: 'sub/*.py' });
+    project.close();
+    assert.match(empty.text, /A glob with a slash.*\n[^]*give its real location as path/);
+    assert.doesNotMatch(message(empty.outcome), /glob with a slash|as path|Call again/);
+    assert.match(message(empty.outcome), /There is no file to search.* Links to folders are not followed: link\.$/);
+  });
+
+  it("says that an agent's own call failed, when it succeeds on a later run", () => {
+    const entry = { id: 1, by: 'agent', call, at: 0, error: 'PermissionDenied' } as const;
+    assert.match(message(linesAt(['a:1']), { entry }), /The agent got none of this: .* PermissionDenied\.$/);
   });
 
   it('names the alternatives that matched nothing', () => {
