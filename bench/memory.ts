@@ -5,7 +5,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { runScript } from '../scripts/project';
-import { EngineClient } from '../src/pipeline/client';
+import { EngineClient } from '../src/host/client';
 import { builtFolder, installation, workspaceOf } from '../test/support/engine';
 import { folderWith } from '../test/support/files';
 import { round, usageOf } from './measure';

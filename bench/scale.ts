@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { runScript } from '../scripts/project';
-import { EngineClient } from '../src/pipeline/client';
+import { EngineClient } from '../src/host/client';
 import { builtFolder, installation, workspaceOf } from '../test/support/engine';
 import { argumentPath, median, round, seeded, sum, usageOf } from './measure';
 import { drawRare } from './patterns';

@@ -8,9 +8,9 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
 import { runScript } from '../scripts/project';
-import { definitionOn } from '../src/answer/lexical/definitions';
-import { type Language, languageOf } from '../src/answer/lexical/languages';
-import { scopesAt } from '../src/answer/lexical/scopes';
+import { definitionOn } from '../src/languages/lexical/definitions';
+import { type Language, languageOf } from '../src/languages/languages';
+import { scopesAt } from '../src/languages/lexical/scopes';
 import type { Scope } from '../src/core/result';
 import { parseScopes } from './parsedScopes';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DeniedPaths } from '../src/access/denied';
-import { paths } from '../src/access/paths';
+import { paths } from '../src/files/paths';
 import type { CountRow } from '../src/core/result';
 import { NOISE } from '../src/engine/skipRules';
 import { grep, type Editor } from '../test/editor/harness';

@@ -1,7 +1,7 @@
 import type { Workspace } from '../core/workspace';
-import { GlobSet } from '../request/globSet';
-import { asSyntax, asText, place } from '../request/globSyntax';
-import { paths } from './paths';
+import { GlobSet } from '../files/globSet';
+import { asSyntax, asText, place } from '../files/globSyntax';
+import { paths } from '../files/paths';
 
 /** Denied unless the name says that the file is a model to copy. */
 export const ENV_FILES = ['.env', '.env.*', '*.env', '.envrc'];

@@ -3,8 +3,8 @@ import { GrepError, systemCode } from '../core/errors';
 import { quote } from '../core/wording';
 import type { Caller, Grant, Workspace } from '../core/workspace';
 import type { DeniedPaths } from './denied';
-import { paths } from './paths';
-import { realPath, statOf } from './realPath';
+import { paths } from '../files/paths';
+import { realPath, statOf } from '../files/realPath';
 import { everywhere, exists, outsideRoot, rootOf, targetsAt, type Root, type Target } from './roots';
 
 /** Where a call's `path` leads. */

@@ -1,7 +1,7 @@
 import type { WorkspaceFolder } from '../core/workspace';
-import { GlobSet } from '../request/globSet';
-import { paths } from './paths';
-import { realPath, statOf } from './realPath';
+import { GlobSet } from '../files/globSet';
+import { paths } from '../files/paths';
+import { realPath, statOf } from '../files/realPath';
 
 /** A folder that answers give paths relative to. */
 export interface Root {

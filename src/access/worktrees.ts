@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { paths } from './paths';
-import { attempt, realPath, statOf } from './realPath';
+import { paths } from '../files/paths';
+import { attempt, realPath, statOf } from '../files/realPath';
 import { absolutePrefix, exists, rootOf, type Root } from './roots';
 
 /** Git's files that name a path hold one line, and its settings a few. */

@@ -1,7 +1,7 @@
 import type { Root } from '../access/roots';
 import type { AdvisedNote, Page, PageFile } from '../core/result';
 import { clipBytes } from '../core/wording';
-import type { SearchFile } from '../engine/area';
+import type { SearchFile } from '../engine/searchScope';
 import type { Search } from '../request/search';
 import { fits, foldersLine, noteLines, restLine, totalsLine, whereMostAre, type Totals } from './text';
 

@@ -1,11 +1,11 @@
 import { LIMITS } from '../core/limits';
 import type { Page, SymbolRow } from '../core/result';
 import { plural, showPath } from '../core/wording';
-import type { SearchFile } from '../engine/area';
+import type { SearchFile } from '../engine/searchScope';
 import { namesOf } from '../request/regex/literals';
-import { enclosingScopes } from './enclosing';
+import { enclosingScopes } from '../search/enclosing';
 import { Framer, type Answer, type FittedPage } from './framer';
-import { groupByFile, loadLines, MOST_SPANNED, type Lines, type Pick } from './picks';
+import { groupByFile, loadLines, MOST_SPANNED, type Lines, type Pick } from '../search/picks';
 import { composeRows, type Rows, type Shape } from './rows';
 import { bracket } from './text';
 

@@ -1,8 +1,8 @@
 import type { LineRow, Scope, SymbolRow } from '../core/result';
 import { oneLine, plural, showPath } from '../core/wording';
-import type { SearchFile } from '../engine/area';
-import { windowOf, type Excerpt } from './excerpts';
-import { groupByFile, MOST_SPANNED, type Lines, type Pick } from './picks';
+import type { SearchFile } from '../engine/searchScope';
+import { windowOf, type Excerpt } from '../files/excerpts';
+import { groupByFile, MOST_SPANNED, type Lines, type Pick } from '../search/picks';
 
 /** How much of each row to show. */
 export interface Shape {

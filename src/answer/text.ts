@@ -1,4 +1,4 @@
-import { commonFolder, isUnder, parentOf } from '../access/paths';
+import { commonFolder, isUnder, parentOf } from '../files/paths';
 import type { Root } from '../access/roots';
 import { LIMITS } from '../core/limits';
 import { withAdvice, type AdvisedNote } from '../core/result';

@@ -1,7 +1,7 @@
 import { GrepError } from '../core/errors';
 import type { Span } from '../core/result';
 import type { Pattern } from '../request/pattern';
-import type { Area, SearchFile } from './area';
+import type { Area, SearchFile } from './searchScope';
 
 /** A matching line longer than this reaches a sink without its text. */
 export const STREAMED_LINE_BYTES = 2_000;

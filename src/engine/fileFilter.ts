@@ -1,8 +1,8 @@
-import { below, isUnder, paths } from '../access/paths';
+import { below, isUnder, paths } from '../files/paths';
 import type { Target } from '../access/roots';
 import type { Globs } from '../request/globs';
-import { GlobSet } from '../request/globSet';
-import { isAbsoluteGlob } from '../request/globSyntax';
+import { GlobSet } from '../files/globSet';
+import { isAbsoluteGlob } from '../files/globSyntax';
 
 /** What a call's `include`, `exclude` and `type` come to. */
 export interface Filters extends Globs {

@@ -5,8 +5,8 @@ import path from 'node:path';
 import { expand } from 'brace-expansion';
 import ignore, { type Ignore } from 'ignore';
 import { LRUCache } from 'lru-cache';
-import { below, parentOf, paths } from '../access/paths';
-import { attempt, statOf } from '../access/realPath';
+import { below, parentOf, paths } from '../files/paths';
+import { attempt, statOf } from '../files/realPath';
 
 /** In order of precedence. */
 export const IGNORE_FILES = ['.rgignore', '.ignore', '.gitignore'];

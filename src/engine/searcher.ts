@@ -1,11 +1,11 @@
-import { paths } from '../access/paths';
+import { paths } from '../files/paths';
 import { Pace } from '../core/pace';
 import type { Workspace } from '../core/workspace';
 
 import { requirementOf } from '../request/regex/literals';
-import type { Area, SearchFile } from './area';
+import type { Area, SearchFile } from './searchScope';
 import type { Backend, Job, Task } from './backend';
-import { isText } from './fileText';
+import { isText } from '../files/fileText';
 import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
 import type { RootIndex } from './index/rootIndex';

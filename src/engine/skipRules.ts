@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { paths } from '../access/paths';
-import { statOf } from '../access/realPath';
+import { paths } from '../files/paths';
+import { statOf } from '../files/realPath';
 import type { Root } from '../access/roots';
-import { GlobSet } from '../request/globSet';
-import { asSyntax, place } from '../request/globSyntax';
+import { GlobSet } from '../files/globSet';
+import { asSyntax, place } from '../files/globSyntax';
 
 export const VERSION_CONTROL = ['.git', '.hg', '.svn', '.jj', '.bzr'];
 

@@ -1,5 +1,5 @@
-import { below, isUnder } from '../access/paths';
-import type { Area } from './area';
+import { below, isUnder } from '../files/paths';
+import type { Area } from './searchScope';
 import type { Task } from './backend';
 import type { RootIndex } from './index/rootIndex';
 import { walk } from './walk';

@@ -1,8 +1,8 @@
-import { below } from '../access/paths';
+import { below } from '../files/paths';
 import { Pace } from '../core/pace';
-import type { Area } from './area';
+import type { Area } from './searchScope';
 import type { Task } from './backend';
-import { readFolder, type EntryKind } from './fileNames';
+import { readFolder, type EntryKind } from '../files/fileNames';
 
 /** Told of each entry in an area. What a skipped folder holds is not visited. */
 export type Visitor = (relative: string, kind: EntryKind, skipped: boolean) => Promise<void> | void;

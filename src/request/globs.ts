@@ -1,7 +1,7 @@
 import { GrepError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { quote } from '../core/wording';
-import { asSyntax, asText, place, tooManyGlobs } from './globSyntax';
+import { asSyntax, asText, place, tooManyGlobs } from '../files/globSyntax';
 
 /** One way to read some typed text, and the ways that remain if it is not this one. */
 interface Reading {

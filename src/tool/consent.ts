@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
-import { paths } from '../access/paths';
+import { paths } from '../files/paths';
 import { GrepError } from '../core/errors';
 import { clip, oneLine, quote } from '../core/wording';
 import type { Grant } from '../core/workspace';

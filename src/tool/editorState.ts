@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Workspace, WorkspaceFolder } from '../core/workspace';
-import type { UnsavedFile } from '../pipeline/client';
+import type { UnsavedFile } from '../host/client';
 
 /** Reads the editor's folders, settings and unsaved files for the engine. */
 export class EditorState implements vscode.Disposable {

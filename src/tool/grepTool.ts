@@ -4,7 +4,7 @@ import { GrepError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import type { Call, Outcome } from '../core/result';
 import type { Grant } from '../core/workspace';
-import type { Approval } from '../pipeline/protocol';
+import type { Approval } from '../core/protocol';
 import { patternOf } from '../request/describe';
 import { chatRow } from './chatRow';
 import type { Consent } from './consent';

@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import type { SearchService } from '../tool/searchService';
-import { Annotator } from './annotate';
+import { Annotator } from './results/annotate';
 import { withChange } from './calls';
-import { History, type HistoryEntry } from './history';
-import { HistoryView } from './historyView';
-import { Opener } from './opener';
-import type { PaletteHost } from './palette';
-import type { PaletteControl } from './paletteOptions';
-import type { TreeNode } from './resultItems';
-import { ResultsView } from './resultsView';
-import { RowActions } from './rowActions';
-import { SearchCommands } from './searchCommands';
-import { Transcripts } from './transcript';
+import { History, type HistoryEntry } from './history/history';
+import { HistoryView } from './history/view';
+import { Opener } from './results/opener';
+import type { PaletteHost } from './palette/palette';
+import type { PaletteControl } from './palette/options';
+import type { TreeNode } from './results/items';
+import { ResultsView } from './results/view';
+import { RowActions } from './results/rowActions';
+import { SearchCommands } from './palette/commands';
+import { Transcripts } from './history/transcript';
 
 /** The views hear of agents' searches this much later, so that drawing never delays an answer. */
 const AGENT_DELAY_MS = 250;

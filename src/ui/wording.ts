@@ -1,7 +1,7 @@
 import type { GrepError } from '../core/errors';
 import type { GrepResult, Lead, Note, Span } from '../core/result';
 import { clip } from '../core/wording';
-import { type FileNode, isDefinition, type MatchNode, type ResultNode, type ResultSet } from './resultSet';
+import { type FileNode, isDefinition, type MatchNode, type ResultNode, type ResultSet } from './results/resultSet';
 
 /** No view is wider than this many characters. */
 const SNIPPET_LENGTH = 200;

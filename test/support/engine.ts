@@ -6,8 +6,8 @@ import { temporaryFolder } from '../../scripts/project';
 import type { Call, GrepResult, LineRow, Outcome } from '../../src/core/result';
 import type { Caller, Workspace, WorkspaceFolder } from '../../src/core/workspace';
 
-import { Pipeline, type PipelineOptions } from '../../src/pipeline/pipeline';
-import type { Installation } from '../../src/pipeline/protocol';
+import { Pipeline, type PipelineOptions } from '../../src/server/server';
+import type { Installation } from '../../src/core/protocol';
 import { folderWith, onWindows, type Files } from './files';
 
 let built: Promise<string> | undefined;

@@ -1,7 +1,7 @@
-import { below, isUnder, parentOf } from '../../access/paths';
-import { attempt, statOf } from '../../access/realPath';
+import { below, isUnder, parentOf } from '../../files/paths';
+import { attempt, statOf } from '../../files/realPath';
 import type { Pace } from '../../core/pace';
-import { openable, readFolder, stampOf } from '../fileNames';
+import { openable, readFolder, stampOf } from '../../files/fileNames';
 import { Folder, identityOf, stampThrough, type Child, type FileTree } from './fileTree';
 
 const KINDS: Record<Child['kind'], string> = {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { below, commonFolder, isUnder } from '../../access/paths';
-import { attempt, statOf } from '../../access/realPath';
+import { below, commonFolder, isUnder } from '../../files/paths';
+import { attempt, statOf } from '../../files/realPath';
 import { LIMITS } from '../../core/limits';
 import type { Pace } from '../../core/pace';
-import type { Area } from '../area';
-import { kindOf, openable, readFolder, stampOf, type EntryKind } from '../fileNames';
+import type { Area } from '../searchScope';
+import { kindOf, openable, readFolder, stampOf, type EntryKind } from '../../files/fileNames';
 import { IGNORE_FILES, IgnoreRules, REPOSITORY_MARKS } from '../ignoreRules';
 
 export interface FileNode {

@@ -1,10 +1,10 @@
 import type fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { commonFolder } from '../../access/paths';
-import { attempt } from '../../access/realPath';
+import { commonFolder } from '../../files/paths';
+import { attempt } from '../../files/realPath';
 import type { Pace } from '../../core/pace';
-import { openable, readFolder } from '../fileNames';
+import { openable, readFolder } from '../../files/fileNames';
 import { compare, compareUnwatched } from './compare';
 import type { FileTree, Folder } from './fileTree';
 import { Watches } from './watches';

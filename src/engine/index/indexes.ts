@@ -1,9 +1,9 @@
 import { DeniedPaths } from '../../access/denied';
-import { paths } from '../../access/paths';
-import { realPath } from '../../access/realPath';
+import { paths } from '../../files/paths';
+import { realPath } from '../../files/realPath';
 import { everywhere, type Root, type Target } from '../../access/roots';
 import type { Workspace } from '../../core/workspace';
-import { Area } from '../area';
+import { Area } from '../searchScope';
 import type { Backend } from '../backend';
 import { RootIndex, WORTH_INDEXING, type IndexOptions } from './rootIndex';
 import { Watches } from './watches';

@@ -1,14 +1,14 @@
 import fs from 'node:fs/promises';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { isUnder } from '../../access/paths';
+import { isUnder } from '../../files/paths';
 import { Pace } from '../../core/pace';
-import { Area, SearchFile } from '../area';
+import { Area, SearchFile } from '../searchScope';
 import { Report, type Backend } from '../backend';
 import { FileTree, type FileNode } from './fileTree';
 import { Freshness } from './freshness';
 import type { Query } from './grams';
-import { Signatures } from './signatures';
-import { signAll } from './signAll';
+import { Signatures } from './bloomFilters';
+import { signAll } from './indexFiles';
 import { load, storageFile, store, sweep } from './storage';
 import type { Watches } from './watches';
 

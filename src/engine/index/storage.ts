@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { Root } from '../../access/roots';
-import { Signatures, type Entry } from './signatures';
+import { Signatures, type Entry } from './bloomFilters';
 
 /**
  * A stored index is a run of parts: the groups' sizes, entries a few thousand at a time, an empty part, and the blocks.

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt } from '../../access/realPath';
+import { attempt } from '../../files/realPath';
 
 /** Linux file systems whose every change passes through this kernel, by their `statfs` numbers. */
 const LOCAL_FILE_SYSTEMS = new Set([

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { LIMITS } from '../../core/limits';
-import type { SearchFile } from '../area';
+import type { SearchFile } from '../searchScope';
 
 const MOST_PROCESSES = Math.min(os.availableParallelism(), LIMITS.processes);
 /** Opening a file costs as much as searching this many bytes. It also stands in for an unknown size. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { ENV_FILES, HARMLESS_WORDS, SECRET_FILES } from '../../access/denied';
-import { below } from '../../access/paths';
-import { isAbsoluteGlob } from '../../request/globSyntax';
+import { below } from '../../files/paths';
+import { isAbsoluteGlob } from '../../files/globSyntax';
 import type { Pattern } from '../../request/pattern';
-import type { Area } from '../area';
+import type { Area } from '../searchScope';
 import { STREAMED_LINE_BYTES } from '../backend';
 
 /** A configuration file would add flags silently. */

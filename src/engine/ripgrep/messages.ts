@@ -1,4 +1,4 @@
-import { paths } from '../../access/paths';
+import { paths } from '../../files/paths';
 
 const KEPT_CHARS = 2_000;
 const DEFERRED = /^(.*?): preprocessor command could not start: /s;

@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import pLimit from 'p-limit';
-import { attempt } from '../../access/realPath';
+import { attempt } from '../../files/realPath';
 import { GrepError, systemCode } from '../../core/errors';
 import { killTree } from '../../core/killTree';
 import { LIMITS } from '../../core/limits';

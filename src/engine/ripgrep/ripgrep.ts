@@ -2,17 +2,17 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { realPath, statOf } from '../../access/realPath';
+import { realPath, statOf } from '../../files/realPath';
 import { isAllUtf8 } from '../../access/roots';
 import { GrepError } from '../../core/errors';
 import type { Span } from '../../core/result';
 import { clip, oneLine } from '../../core/wording';
 import { invalidAt, type Pattern } from '../../request/pattern';
 import { prefilterOf } from '../../request/regex/literals';
-import type { Area, SearchFile } from '../area';
+import type { Area, SearchFile } from '../searchScope';
 import type { Backend, Job, Task } from '../backend';
-import { pathFromBytes } from '../fileNames';
-import { isText, openFile, textOf } from '../fileText';
+import { pathFromBytes } from '../../files/fileNames';
+import { isText, openFile, textOf } from '../../files/fileText';
 import { planBatches } from './batches';
 import {
   ALWAYS,

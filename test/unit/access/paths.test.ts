@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Paths } from '../../../src/access/paths';
+import { Paths } from '../../../src/files/paths';
 
 describe('Windows paths', () => {
   const paths = new Paths('win32', 'C:\\Users\\me');

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Workspace } from '../../../src/core/workspace';
-import { EngineClient, type UnsavedFile } from '../../../src/pipeline/client';
+import { EngineClient, type UnsavedFile } from '../../../src/host/client';
 import { until } from '../../editor/harness/until';
 import { answerOf, builtFolder, installation, workspaceOf } from '../../support/engine';
 import { each, folderWith, itOnPosix } from '../../support/files';

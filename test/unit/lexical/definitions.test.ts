@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { definitionOn } from '../../../src/answer/lexical/definitions';
-import { languageOf } from '../../../src/answer/lexical/languages';
+import { definitionOn } from '../../../src/languages/lexical/definitions';
+import { languageOf } from '../../../src/languages/languages';
 
 /** For each extension, lines as `strength text`, with the defined name between « and ». 0 defines nothing. */
 const LINES: Record<string, string> = {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { definitionOn } from '../../../src/answer/lexical/definitions';
-import { LANGUAGES } from '../../../src/answer/lexical/languages';
-import { maskNonCode, scopesAt } from '../../../src/answer/lexical/scopes';
+import { definitionOn } from '../../../src/languages/lexical/definitions';
+import { LANGUAGES } from '../../../src/languages/languages';
+import { maskNonCode, scopesAt } from '../../../src/languages/lexical/scopes';
 
 const WORDS = 'a A AB __a static const struct typedef template operator public function def fn fun class impl end';
 const MARKS = '( ) () < > <a> [ ] { } * & :: . , : ; = => @ # $ " \' ` \\ / /* */ // ${ #{ <<A """ \u00a0 é 😀';

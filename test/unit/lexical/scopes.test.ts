@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { languageOf } from '../../../src/answer/lexical/languages';
-import { maskNonCode, scopesAt } from '../../../src/answer/lexical/scopes';
+import { languageOf } from '../../../src/languages/languages';
+import { maskNonCode, scopesAt } from '../../../src/languages/lexical/scopes';
 
 /** Each line is `scope | code`. A scope's range is from the first to the last line that names it. */
 function check(file: string, sample: string): void {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { attempt } from '../../../src/access/realPath';
+import { attempt } from '../../../src/files/realPath';
 import { Project, type Answer } from '../../support/engine';
 import { write } from '../../support/files';
 import { call, FILE_NAMES, files, runs, text } from './arbitraries';

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { GrepError } from '../../../src/core/errors';
 import { regexFlags } from '../../../src/engine/ripgrep/flags';
 import { readGlobs, settleGlobs } from '../../../src/request/globs';
-import { GlobSet } from '../../../src/request/globSet';
+import { GlobSet } from '../../../src/files/globSet';
 import { compilePattern } from '../../../src/request/pattern';
 import { requirementOf } from '../../../src/request/regex/literals';
 import { installation } from '../../support/engine';

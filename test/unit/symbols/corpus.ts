@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
-import type { Corpus, CorpusFile } from '../../../src/symbols/corpus';
-import { SymbolFinder, type SymbolHit, type SymbolList, type SymbolQuery } from '../../../src/symbols/finder';
+import type { Corpus, CorpusFile } from '../../../src/search/symbols/corpus';
+import { SymbolFinder, type SymbolHit, type SymbolList, type SymbolQuery } from '../../../src/search/symbols/finder';
 
 export const WASM_FOLDER = dirname(require.resolve('@vscode/tree-sitter-wasm'));
 export const finder = new SymbolFinder(WASM_FOLDER);

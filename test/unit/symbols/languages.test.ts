@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { GRAMMARS, grammarOf } from '../../../src/symbols/grammars';
+import { GRAMMARS, grammarOf } from '../../../src/languages/tree/grammars';
 import { describeHit, hits } from './corpus';
 import { SAMPLES } from './samples';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { mock } from 'node:test';
-import { FileCache } from '../../../src/symbols/cache';
-import type { CorpusFile } from '../../../src/symbols/corpus';
-import { SymbolFinder } from '../../../src/symbols/finder';
+import { FileCache } from '../../../src/search/symbols/cache';
+import type { CorpusFile } from '../../../src/search/symbols/corpus';
+import { SymbolFinder } from '../../../src/search/symbols/finder';
 import { describeHit, find, finder, hits, MemoryCorpus, places, unhurried, WASM_FOLDER } from './corpus';
 
 const LOAD = { pattern: 'load', literal: false };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SymbolFinder } from '../../../src/symbols/finder';
+import { SymbolFinder } from '../../../src/search/symbols/finder';
 import { find, hits, places, WASM_FOLDER, type Files } from './corpus';
 
 function many(count: number, make: (index: number) => [string, string]): Files {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { queryKind, readQuery } from '../../../src/symbols/query';
+import { queryKind, readQuery } from '../../../src/search/symbols/query';
 import { find, hits, places, type Files, type Options } from './corpus';
 
 async function names(files: Files, pattern: string, options?: Options): Promise<string[]> {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { GrepError } from '../../../src/core/errors';
-import { History, HISTORY_KEY, type Store } from '../../../src/ui/history';
+import { History, HISTORY_KEY, type Store } from '../../../src/ui/history/history';
 import { linesAt } from './outcomes';
 
 class JsonStore implements Store {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { type Lines, locate } from '../../../src/ui/locate';
+import { type Lines, locate } from '../../../src/ui/results/locate';
 import { matchesOf } from './outcomes';
 
 const document = (...lines: string[]): Lines => ({

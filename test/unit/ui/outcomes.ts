@@ -1,5 +1,5 @@
 import type { GrepResult, LineRow, Outcome, Page } from '../../../src/core/result';
-import { type MatchNode, ResultSet } from '../../../src/ui/resultSet';
+import { type MatchNode, ResultSet } from '../../../src/ui/results/resultSet';
 
 /** A page as the pipeline gives it. Without `totals`, it is the whole answer. */
 export function outcome(page: Page, totals: Partial<GrepResult> = {}, columns: number[] = []): Outcome {

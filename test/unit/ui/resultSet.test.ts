@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { type ResultNode, ResultSet } from '../../../src/ui/resultSet';
+import { type ResultNode, ResultSet } from '../../../src/ui/results/resultSet';
 import { linesAt, outcome } from './outcomes';
 
 const place = (node: ResultNode | undefined): string | undefined =>

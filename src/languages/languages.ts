@@ -1,0 +1,300 @@
+/** The table of lexical rules: one row for each language. */
+import { type Syntax, comment, heredoc, nesting, quoted, raw, syntaxOf, token } from './lexical/nonCode';
+import { type Rule, re, sticky } from './lexical/rule';
+import { C_BLOCKS, C_PREFIX, cRules } from './lexical/rules/c';
+import * as classBased from './lexical/rules/classBased';
+import { JAVASCRIPT_BLOCKS, JAVASCRIPT_RULES } from './lexical/rules/javascript';
+import * as keyword from './lexical/rules/keyword';
+
+export interface Language {
+  name: string;
+  /** Extensions with their dot, and whole file names. */
+  files: string;
+  syntax: Syntax;
+  /** What bounds a definition: brackets, indentation, indentation and a closing word, or the next heading. */
+  layout: 'braces' | 'indent' | 'closer' | 'sections' | 'none';
+  /** The first rule that matches a line says what it defines. */
+  rules: Rule[];
+  /** Scopes that define no name, such as Rust's `impl`. They see a whole statement, not one line. */
+  blocks?: Rule[];
+  /** A line that belongs to the definition below it. */
+  prefix?: RegExp;
+  /** The start of a line that goes on with the statement above, though it is not indented. */
+  continuation?: RegExp;
+  /** In the `closer` layout: the start of a definition's last line. */
+  closer?: RegExp;
+  /** The start of a group whose members each read as if they had its keyword, such as Go's `type (`. */
+  group?: RegExp;
+  /** The end of a line that opens a macro. What the macro makes of the definitions inside it is unknown. */
+  macro?: RegExp;
+  /** The start of a line that is for a preprocessor, and no part of any statement. */
+  directive?: RegExp;
+}
+
+const SLASHES = comment('//');
+const BLOCK = comment(re`/\*`, '*/');
+const NESTING_BLOCK = nesting('comment', re`/\*`, '/*', '*/');
+const HASH = comment('#');
+const DOUBLE = quoted('"', '"', 'line');
+// After a letter or digit, an apostrophe is prose in markup, or separates digits.
+const SINGLE = quoted(re`'(?<!\w')`, "'", 'line');
+const CHARACTER = token(re`'(?:[^'\\\n]|[\ud800-\udbff].|\\.[^'\n]{0,8})'`);
+const TRIPLE = quoted('"""', '"""', 'lines');
+const LONG_SINGLE = quoted("'", "'", 'lines');
+const REGEX_BODY = re`(?![*/>])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,100}\]){1,400}/`;
+const BRACKET_PAIRS = ['()', '[]', '{}', '<>'];
+
+const C_SYNTAX = syntaxOf(
+  SLASHES,
+  BLOCK,
+  raw(re`"(?<=R")[^\s()\\"]{0,16}\(`, (open) => `)${open.slice(1, -1)}"`),
+  DOUBLE,
+  CHARACTER,
+);
+const JAVASCRIPT_SYNTAX = syntaxOf(
+  comment('//(?<!https?://)'),
+  BLOCK,
+  DOUBLE,
+  SINGLE,
+  quoted('`', '`', 'lines', '${'),
+  token(re`/(?<=(?:[(,=:\[!&|?;{\n]|=>|return)[ \t]{0,40}/)${REGEX_BODY}`),
+);
+const KOTLIN_SYNTAX = syntaxOf(SLASHES, NESTING_BLOCK, raw('"""', '"""'), quoted('"', '"', 'line', '${'), CHARACTER);
+const RUBY_SYNTAX = syntaxOf(
+  comment(re`#(?<![$?]#)`),
+  comment(re`=(?<=^=|\n=)begin`, '\n=end'),
+  comment(re`_(?<=\n_)_END__`, '\0'),
+  quoted(re`"(?<![$?]")`, '"', 'lines', '#{'),
+  quoted(re`'(?<![$?]')`, "'", 'lines'),
+  heredoc(re`<<(?:[-~]['"]?[A-Za-z_]|['"]?[A-Z])\w*['"]?`),
+  token(re`/(?<=(?:[(,=~\[!&|{\n]|\b(?:if|when|unless|and|or))[ \t]{0,40}/|\w /(?![ =]))${REGEX_BODY}`),
+  ...BRACKET_PAIRS.map(([open, close]) => nesting('string', re`%(?<![\w)\]]%)[qQwWiIrx]?[${open}]`, open, close)),
+);
+
+const DIRECTIVE = sticky('#');
+const C: Omit<Language, 'name' | 'files' | 'rules'> = {
+  syntax: C_SYNTAX,
+  layout: 'braces',
+  blocks: C_BLOCKS,
+  prefix: C_PREFIX,
+  directive: DIRECTIVE,
+  continuation: sticky(re`[{:]|->|(?:noexcept|requires)\b|__(?:acquires|releases|must_hold)\(`),
+};
+const JAVASCRIPT: Omit<Language, 'name' | 'files'> = {
+  syntax: JAVASCRIPT_SYNTAX,
+  layout: 'braces',
+  rules: JAVASCRIPT_RULES,
+  blocks: JAVASCRIPT_BLOCKS,
+  continuation: sticky('[{>|&?:.=]'),
+};
+const BRACE_OR_CLAUSE = sticky(re`[{:>=]|(?:where|throws|extends|implements)\b`);
+const END_WORD = sticky(re`end\b`);
+
+export const LANGUAGES: readonly Language[] = [
+  { name: 'typescript', files: '.ts .tsx .mts .cts', ...JAVASCRIPT },
+  { name: 'javascript', files: '.js .jsx .mjs .cjs .vue .svelte', ...JAVASCRIPT },
+  {
+    name: 'python',
+    files: '.py .pyi .pyw .bzl',
+    layout: 'indent',
+    rules: keyword.PYTHON_RULES,
+    syntax: syntaxOf(HASH, TRIPLE, quoted("'''", "'''", 'lines'), DOUBLE, quoted("'", "'", 'line')),
+  },
+  {
+    name: 'go',
+    files: '.go',
+    layout: 'braces',
+    rules: keyword.GO_RULES,
+    group: sticky(re`type\s*(?=\()`),
+    syntax: syntaxOf(SLASHES, BLOCK, DOUBLE, CHARACTER, raw('`', '`')),
+  },
+  {
+    name: 'rust',
+    files: '.rs',
+    layout: 'braces',
+    rules: keyword.RUST_RULES,
+    blocks: keyword.RUST_BLOCKS,
+    continuation: BRACE_OR_CLAUSE,
+    macro: sticky(re`(?<=\w!(?: \w{1,99})? ?[{(](?:.{0,99}=>)?)`),
+    syntax: syntaxOf(
+      SLASHES,
+      NESTING_BLOCK,
+      raw(re`#(?<=\b[bc]?r#)#{0,16}"|"(?<=\b[bc]?r")`, reversed),
+      quoted('"', '"', 'lines'),
+      CHARACTER,
+    ),
+  },
+  { name: 'c', files: '.c', rules: cRules('source'), ...C },
+  { name: 'cpp', files: '.cc .cpp .cxx .c++ .cu .ino', rules: cRules('source'), ...C },
+  { name: 'c-header', files: '.h .hh .hpp .hxx .h++ .cuh .inl .ipp', rules: cRules('header'), ...C },
+  {
+    name: 'java',
+    files: '.java',
+    layout: 'braces',
+    rules: classBased.JAVA_RULES,
+    prefix: classBased.ANNOTATION_PREFIX,
+    continuation: BRACE_OR_CLAUSE,
+    syntax: syntaxOf(SLASHES, BLOCK, TRIPLE, DOUBLE, CHARACTER),
+  },
+  {
+    name: 'csharp',
+    files: '.cs .csx',
+    layout: 'braces',
+    rules: classBased.CSHARP_RULES,
+    directive: DIRECTIVE,
+    prefix: classBased.ATTRIBUTE_PREFIX,
+    continuation: BRACE_OR_CLAUSE,
+    syntax: syntaxOf(SLASHES, BLOCK, token(re`@\$?"[^"]*(?:""[^"]*)*"?`), raw('"{3,16}', reversed), DOUBLE, CHARACTER),
+  },
+  {
+    name: 'kotlin',
+    files: '.kt .kts',
+    layout: 'braces',
+    rules: classBased.KOTLIN_RULES,
+    syntax: KOTLIN_SYNTAX,
+    prefix: classBased.ANNOTATION_PREFIX,
+    continuation: classBased.KOTLIN_CONTINUATION,
+  },
+  {
+    name: 'scala',
+    files: '.scala .sc',
+    layout: 'braces',
+    rules: classBased.SCALA_RULES,
+    syntax: KOTLIN_SYNTAX,
+    continuation: BRACE_OR_CLAUSE,
+  },
+  {
+    name: 'swift',
+    files: '.swift',
+    layout: 'braces',
+    rules: classBased.SWIFT_RULES,
+    blocks: classBased.SWIFT_BLOCKS,
+    prefix: classBased.ANNOTATION_PREFIX,
+    continuation: sticky(re`[{>]|->|where\b`),
+    directive: sticky(re`#(?:if|else|elseif|endif)\b`),
+    syntax: syntaxOf(SLASHES, NESTING_BLOCK, raw('#{1,8}"(?:"")?', reversed), TRIPLE, quoted('"', '"', 'line', '\\(')),
+  },
+  {
+    name: 'dart',
+    files: '.dart',
+    layout: 'braces',
+    rules: classBased.DART_RULES,
+    syntax: syntaxOf(
+      SLASHES,
+      NESTING_BLOCK,
+      TRIPLE,
+      quoted("'''", "'''", 'lines'),
+      quoted('"', '"', 'line', '${'),
+      quoted("'", "'", 'line', '${'),
+    ),
+  },
+  {
+    name: 'php',
+    files: '.php .phtml',
+    layout: 'braces',
+    rules: classBased.PHP_RULES,
+    prefix: classBased.ATTRIBUTE_PREFIX,
+    continuation: BRACE_OR_CLAUSE,
+    syntax: syntaxOf(
+      comment(re`\?>|^(?!\ufeff?<\?)[^]`, '<?'),
+      SLASHES,
+      comment(re`#(?!\[)`),
+      BLOCK,
+      quoted('"', '"', 'lines'),
+      LONG_SINGLE,
+      heredoc(re`<<<[ ]?['"]?\w+['"]?`),
+    ),
+  },
+  {
+    name: 'ruby',
+    files: '.rb .rake .gemspec .ru Rakefile Gemfile',
+    layout: 'closer',
+    rules: keyword.RUBY_RULES,
+    syntax: RUBY_SYNTAX,
+    closer: END_WORD,
+    continuation: sticky(re`[)\]}]|(?:rescue|ensure|else|elsif|when)\b|(?:private|protected|public)\s*(?:\n|#)`),
+  },
+  {
+    name: 'shell',
+    files: '.sh .bash .zsh .ksh .bats .bashrc .zshrc',
+    layout: 'closer',
+    rules: keyword.SHELL_RULES,
+    closer: sticky('[})]'),
+    continuation: sticky(re`[{(]\s*\n`),
+    syntax: syntaxOf(
+      comment(re`#(?<![^\s;]#)`),
+      token(re`\\['"]`),
+      quoted(re`\$'`, "'", 'lines'),
+      raw("'", "'"),
+      quoted('"', '"', 'lines', '$('),
+      heredoc(re`<<(?<!<<<)-?[ ]?['"\\]?[A-Za-z_]\w*['"]?(?![ ]?\)\))`),
+    ),
+  },
+  {
+    name: 'lua',
+    files: '.lua',
+    layout: 'closer',
+    rules: keyword.LUA_RULES,
+    closer: END_WORD,
+    syntax: syntaxOf(comment(re`--\[=*\[`, longBracket), comment('--'), raw(re`\[=*\[`, longBracket), DOUBLE, SINGLE),
+  },
+  {
+    name: 'elixir',
+    files: '.ex .exs',
+    layout: 'closer',
+    rules: keyword.ELIXIR_RULES,
+    closer: END_WORD,
+    continuation: sticky(re`\)|(?:rescue|after|catch|else)\b`),
+    syntax: syntaxOf(HASH, TRIPLE, quoted('"', '"', 'lines', '#{')),
+  },
+  {
+    name: 'zig',
+    files: '.zig',
+    layout: 'braces',
+    rules: keyword.ZIG_RULES,
+    syntax: syntaxOf(SLASHES, raw(re`\\\\`, undefined), DOUBLE, CHARACTER),
+  },
+  {
+    name: 'protobuf',
+    files: '.proto',
+    layout: 'braces',
+    rules: keyword.PROTOBUF_RULES,
+    continuation: BRACE_OR_CLAUSE,
+    syntax: syntaxOf(SLASHES, BLOCK, DOUBLE, SINGLE),
+  },
+  {
+    name: 'sql',
+    files: '.sql',
+    layout: 'none',
+    rules: keyword.SQL_RULES,
+    syntax: syntaxOf(comment('--'), BLOCK, raw("'", "'")),
+  },
+  {
+    name: 'markdown',
+    files: '.md .markdown .mdx',
+    layout: 'sections',
+    rules: keyword.MARKDOWN_RULES,
+    syntax: syntaxOf(
+      comment(re`^---(?=\r?\n\w+:)`, '\n---'),
+      comment(re`<(?<=^<|\n<)!--`, '-->'),
+      comment(re`[\x60~](?<=(?:^|\n)[ \t]{0,12}.)(?:\x60{2,16}(?![^\n]{0,200}\x60)|~{2,16})`, (fence) => fence),
+    ),
+  },
+];
+
+/** `#"` is closed by `"#`. */
+function reversed(open: string): string {
+  return [...open].reverse().join('');
+}
+
+function longBracket(open: string): string {
+  return open.replace('--', '').replaceAll('[', ']');
+}
+
+const BY_FILE = new Map(LANGUAGES.flatMap((row) => row.files.split(' ').map((file) => [file, row] as const)));
+
+export function languageOf(path: string): Language | undefined {
+  const nameStart = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
+  const key = path.slice(Math.max(nameStart, path.lastIndexOf('.')));
+  return BY_FILE.get(key) ?? BY_FILE.get(key.toLowerCase());
+}

@@ -1,0 +1,145 @@
+/** Tags by the lexical rules: for languages with no grammar, and for text that is too large or too broken to parse. */
+import { definitionOn, type Definition } from './lexical/definitions';
+import { scopesAt } from './lexical/scopes';
+import type { Clock } from '../symbols/clock';
+import { qualifierAt } from './identifiers';
+import { Source, type Focus, type Place } from './source';
+import { isCallable, isDataMember, onePerLine, type Tag } from './tags';
+
+/** A larger text is taken in pieces, which bounds both the memory for its views and the wait between pauses. */
+const PIECE = 500_000;
+/** One file's tags exist as objects before they are packed, at about 150 bytes each. */
+const MAX_TAGS = 200_000;
+/** The rules see this much of a line. Minified code has to be offered statement by statement. */
+const STATEMENT = 400;
+
+export function referenceAt(source: Source, { row, column, name }: Place, kind?: string): Tag {
+  const line = source.lines[row];
+  const isCall = /^!?\s*\(/.test(line.substr(column + name.length, 8));
+  return { line: row + 1, column, name, kind: kind ?? (isCall ? 'call' : 'use'), owner: qualifierAt(line, column) };
+}
+
+/** What the rules find defined on a row, or in the statement around `column` if the row is very long. */
+export function definitionAt(source: Source, row: number, column = 0): Definition | undefined {
+  const { language } = source;
+  const line = source.codeLines[row];
+  if (!language) return undefined;
+  if (line.length <= STATEMENT) return definitionOn(language, line);
+  const from = Math.max(0, column - STATEMENT / 4);
+  const before = line.slice(from, column);
+  const start = from + Math.max(before.lastIndexOf(';'), before.lastIndexOf('{'), before.lastIndexOf('}')) + 1;
+  const found = definitionOn(language, line.slice(start, start + STATEMENT));
+  return found && { ...found, start: found.start + start };
+}
+
+export function definitionTag(row: number, { name, kind, start, strength }: Definition): Tag {
+  const isPrototype = kind === 'prototype' || (strength === 1 && isCallable(kind));
+  return { line: row + 1, column: start, name, kind: isPrototype ? 'declaration' : kind, endLine: row + 1 };
+}
+
+/** Gives each tag its scope, and each definition its range and owner. */
+export function addScopes(source: Source, tags: Tag[]): void {
+  if (!source.language || tags.length === 0) return;
+  const own = scopesAt(
+    source.language,
+    source.text,
+    tags.map((tag) => tag.line),
+  );
+  const nested: Tag[] = [];
+  const above: number[] = [];
+  tags.forEach((tag, index) => {
+    const scope = own[index];
+    if (!tag.endLine || scope?.name !== tag.name || scope.start_line > tag.line) {
+      tag.scope = scope;
+      return;
+    }
+    tag.endLine = scope.end_line;
+    if (scope.start_line === 1 || !/^\s/.test(source.lines[tag.line - 1])) return;
+    nested.push(tag);
+    above.push(scope.start_line - 1);
+  });
+  // The line above a member may still belong to the member before it, so its parent is sought further up.
+  for (let tries = 0; tries < 2 && nested.length > 0; tries++) {
+    scopesAt(source.language, source.text, above).forEach((scope, index) => {
+      if (scope && scope.end_line >= nested[index].line) nested[index].scope ??= scope;
+      else if (scope) above[index] = Math.max(1, scope.start_line - 1);
+    });
+  }
+  let last: Tag['scope'];
+  for (const tag of nested) {
+    if (last && tag.line <= last.end_line) tag.scope ??= last;
+    last = tag.scope;
+  }
+  for (const tag of tags) {
+    const parent = tag.endLine && tag.scope && definitionAt(source, tag.scope.start_line - 1);
+    if (parent && isCallable(parent.kind)) tag.local = true;
+    else if (tag.endLine && tag.kind !== 'heading') tag.owner = tag.scope?.name;
+  }
+}
+
+const isSymbol = ({ kind, strength }: Definition): boolean =>
+  kind !== 'namespace' && kind !== 'impl' && (strength > 1 || kind === 'heading' || kind === 'prototype');
+
+async function tagsOfPiece(source: Source, focus: Focus | undefined, clock: Clock): Promise<Tag[]> {
+  const tags: Tag[] = [];
+  if (focus) {
+    const isProse = source.language?.layout === 'sections';
+    for (const place of source.places(focus)) {
+      if (clock.due) await clock.rest();
+      if (!source.isCode(place)) continue;
+      const found = definitionAt(source, place.row, place.column);
+      const defines = found?.start === place.column && found.name === place.name && isSymbol(found);
+      if (defines) tags.push(definitionTag(place.row, found));
+      else if (!isProse) tags.push(referenceAt(source, place));
+    }
+  } else {
+    for (let row = 0; row < source.lines.length; row++) {
+      const found = definitionAt(source, row);
+      if (found && isSymbol(found) && !isDataMember(found.kind)) tags.push(definitionTag(row, found));
+    }
+  }
+  addScopes(source, tags);
+  return tags;
+}
+
+/** With no focus, the definitions for an outline. Undefined if they are too many, or time runs out. */
+export async function lexicalTags(source: Source, focus: Focus | undefined, clock: Clock): Promise<Tag[] | undefined> {
+  const { text, path } = source;
+  if (text.length <= 4 * PIECE) return tagsOfPiece(source, focus, clock);
+  const tags: Tag[] = [];
+  for (let start = 0, rows = 0; start < text.length;) {
+    if (tags.length > MAX_TAGS || clock.expired) return undefined;
+    const end = endOfPiece(text, start);
+    const piece = new Source(path, text.slice(start, end));
+    const columns = start === 0 ? 0 : start - text.lastIndexOf('\n', start - 1) - 1;
+    for (const tag of onePerLine(await tagsOfPiece(piece, focus, clock))) tags.push(shifted(tag, rows, columns));
+    rows += piece.lines.length - 1;
+    start = end;
+    await clock.rest();
+  }
+  return tags;
+}
+
+/** Places to cut at, from the least likely to be inside a comment or a string to the most. */
+const CUTS = [/\n\r?\n(?=\S)/, /\n/, /\}\)?;/, /\W/];
+
+function endOfPiece(text: string, start: number): number {
+  const from = start + PIECE;
+  const stretch = text.slice(from, from + PIECE);
+  for (const cut of CUTS) {
+    const found = cut.exec(stretch);
+    if (found) return from + found.index + found[0].length;
+  }
+  return from + stretch.length;
+}
+
+function shifted(tag: Tag, rows: number, columns: number): Tag {
+  const { line, column, endLine, scope } = tag;
+  return {
+    ...tag,
+    line: line + rows,
+    column: line === 1 ? column + columns : column,
+    endLine: endLine && endLine + rows,
+    scope: scope && { name: scope.name, start_line: scope.start_line + rows, end_line: scope.end_line + rows },
+  };
+}

@@ -1,0 +1,137 @@
+import { everywhere, type Root } from '../../access/roots';
+import { linked } from '../../core/signals';
+import type { Call, Lead, AdvisedNote } from '../../core/result';
+import { Area, type SearchFile } from '../../engine/searchScope';
+import { Report } from '../../engine/backend';
+import type { Searcher } from '../../engine/searcher';
+import type { Survey } from '../../engine/survey';
+import type { PatternOptions } from '../../request/pattern';
+import type { Search } from '../../request/search';
+import { Matches } from '../matches';
+import { LeadWriter, type Finding } from './describe';
+import { Net } from './net';
+import { netOf, variantsOf, type Variant } from './variants';
+
+export interface Look {
+  search: Search;
+  /** The pattern to vary, and what the call must change to be a search for it. */
+  typed: PatternOptions & { pattern: string };
+  baseChange: Call;
+  areas: Area[];
+  roots: Root[];
+  searcher: Searcher;
+  budgetMs: number;
+  signal: AbortSignal;
+}
+
+export interface Sighting {
+  leads: Lead[];
+  notes: AdvisedNote[];
+  /** One for each area, unless time ran out. */
+  surveys: Survey[] | undefined;
+}
+
+/** Of the budget, this much is kept for telling apart what the net caught, and for writing it down. */
+const SORTING_MS = 90;
+const WRITING_MS = 20;
+/** When the net is cut short, counts are lower bounds anyway. */
+const SAMPLE_FILES = 200;
+
+/** Looks for the near misses of an empty answer. One wide search finds the files, and narrow ones say how they match. */
+export async function lookAround(look: Look): Promise<Sighting> {
+  const { search, areas, searcher, budgetMs } = look;
+  const casting = new Stage(look.signal, budgetMs - SORTING_MS);
+  const sorting = new Stage(look.signal, budgetMs - WRITING_MS);
+  const variants = variantsOf(look.typed);
+  const net = new Net(netOf(variants, look.typed), searcher, casting.signal);
+  const writer = new LeadWriter(search, areas, look.baseChange);
+  const survey = (area: Area): Promise<Survey> =>
+    searcher.survey(area, { signal: casting.signal, report: new Report() });
+  const wide = wideAreas(look);
+  const own = areas.map(survey);
+  let surveys: Survey[] | undefined;
+  await casting.run([
+    net.castOverPlain(wide, (file) => writer.barrierOf(file, 'binary').fields.length === 0),
+    Promise.all(own).then((all) => void (surveys = all)),
+    ...wide.map(async (area) => net.castOverIgnored(area, await (own[areas.indexOf(area)] ?? survey(area)), areas)),
+  ]);
+
+  const zones = net.files;
+  const files = [...zones.keys()].slice(0, casting.finished ? undefined : SAMPLE_FILES);
+  const findings = variants.map((): Finding[] => []);
+  await sorting.run(
+    files.length === 0
+      ? []
+      : variants.map((variant, i) => tryVariant(variant, files, searcher, sorting.signal, findings[i])),
+  );
+  const { leads, notes } = writer.write(findings.flat(), zones, casting.finished && sorting.finished);
+  if (!casting.finished || !sorting.finished) {
+    const advice = 'Try ignore_case, include_all or a wider path.';
+    notes.push({ code: 'unchecked_leads', message: 'The look for near misses was cut short.', advice });
+  }
+  return { leads, notes, surveys };
+}
+
+/** The whole workspace, or only the place itself where that lies outside it. */
+function wideAreas({ areas, roots }: Look): Area[] {
+  const targets = areas.some((area) => area.root.kind === 'outside')
+    ? areas.map((area) => area.target)
+    : everywhere(roots);
+  return targets.map((target) => {
+    const isSame = (area: Area): boolean =>
+      area.root === target.root &&
+      area.target.relative === target.relative &&
+      area.filter.isEmpty &&
+      area.recursive &&
+      area.ignoring;
+    return areas.find(isSame) ?? new Area(target, { denied: areas[0].denied });
+  });
+}
+
+async function tryVariant(
+  variant: Variant,
+  files: SearchFile[],
+  searcher: Searcher,
+  signal: AbortSignal,
+  findings: Finding[],
+): Promise<void> {
+  const searches = variant.patterns.map((pattern, i) => {
+    const matches = new Matches(pattern, { perFile: 1, ranks: true });
+    findings.push({ variant, otherCase: i > 0, matches });
+    return searcher.searchFiles(files, { pattern, sink: matches, signal, report: new Report(), asText: true });
+  });
+  try {
+    await Promise.all(searches);
+  } finally {
+    // A file is a lead by letter case only if that gains it something.
+    const [exact, anyCase] = findings as [Finding, Finding?];
+    const counts = new Map([...exact.matches.files].map(({ file, count }) => [file, count]));
+    for (const each of anyCase?.matches.files ?? [])
+      if (counts.get(each.file) === each.count) anyCase?.matches.files.delete(each);
+  }
+}
+
+/** Work that may be cut short by time, or fail, without failing the answer. */
+class Stage {
+  readonly signal: AbortSignal;
+  finished = true;
+  private readonly stop = new AbortController();
+  private readonly deadline: number;
+
+  constructor(
+    private readonly cancel: AbortSignal,
+    ms: number,
+  ) {
+    this.deadline = performance.now() + ms;
+    this.signal = linked(cancel, this.stop);
+  }
+
+  async run(work: Promise<void>[]): Promise<void> {
+    const timer = setTimeout(() => this.stop.abort(), this.deadline - performance.now());
+    const results = await Promise.allSettled(work);
+    clearTimeout(timer);
+    this.stop.abort();
+    this.cancel.throwIfAborted();
+    this.finished = results.every(({ status }) => status === 'fulfilled');
+  }
+}

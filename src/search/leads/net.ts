@@ -1,0 +1,78 @@
+import { isUnder } from '../../files/paths';
+import { Area, type SearchFile } from '../../engine/searchScope';
+import { Report, type Job } from '../../engine/backend';
+import type { Searcher } from '../../engine/searcher';
+import { NOISE, VERSION_CONTROL } from '../../engine/skipRules';
+import type { Survey } from '../../engine/survey';
+import { walk } from '../../engine/walk';
+import type { Pattern } from '../../request/pattern';
+import { Matches } from '../matches';
+
+/** Why a default search passes a file over, if it does. */
+export type Zone = 'plain' | 'ignored' | 'binary';
+
+/** Ignored files are searched as they are found, this many at a time: there may be too many to list in time. */
+const BATCH = 1_500;
+
+/** Finds the files, anywhere that leads may come from, in which a wide pattern matches. */
+export class Net {
+  private readonly caught: Record<Zone, Matches>;
+
+  constructor(
+    private readonly pattern: Pattern,
+    private readonly searcher: Searcher,
+    private readonly signal: AbortSignal,
+  ) {
+    const sink = (): Matches => new Matches(pattern, { perFile: 0, ranks: false });
+    this.caught = { plain: sink(), ignored: sink(), binary: sink() };
+  }
+
+  /** What has been caught so far. */
+  get files(): Map<SearchFile, Zone> {
+    const zones = Object.entries(this.caught) as [Zone, Matches][];
+    return new Map(zones.flatMap(([zone, { files }]) => [...files].map(({ file }) => [file, zone] as const)));
+  }
+
+  /** @param wanted Whether a binary file is worth a look. */
+  async castOverPlain(areas: Area[], wanted: (file: SearchFile) => boolean): Promise<void> {
+    const job = this.job('plain');
+    await this.searcher.search(areas, job);
+    await this.searcher.searchFiles(job.report.binaries.filter(wanted), { ...this.job('binary'), asText: true });
+  }
+
+  /** Searches what an area skips, starting with what is in the call's own `path`. */
+  async castOverIgnored(area: Area, { skipped }: Survey, own: Area[]): Promise<void> {
+    const nameOf = (relative: string): string => relative.slice(relative.lastIndexOf('/') + 1);
+    const isOwn = (relative: string): boolean =>
+      own.some(
+        ({ root, target }) =>
+          root === area.root && (isUnder(target.relative, relative) || isUnder(relative, target.relative)),
+      );
+    const order = (relative: string): number => 2 * Number(NOISE.includes(nameOf(relative))) + Number(!isOwn(relative));
+    const entries = [...skipped].filter(([relative]) => !VERSION_CONTROL.includes(nameOf(relative)));
+    const { target, denied } = area;
+    const everything = new Area(target, { includeAll: true, denied });
+    const job = this.job('ignored');
+    const found: SearchFile[] = [];
+    const flush = (): Promise<void> => this.searcher.searchFiles(found.splice(0), job);
+    const offer = (relative: string): Promise<void> | undefined => {
+      if (everything.accepts(relative)) found.push(this.searcher.fileAt(everything, relative));
+      return found.length >= BATCH ? flush() : undefined;
+    };
+    for (const [relative, kind] of entries.sort(([a], [b]) => order(a) - order(b))) {
+      if (kind === 'file') await offer(relative);
+      else {
+        const folder = new Area(
+          { ...target, relative, named: area.locationOf(relative) },
+          { includeAll: true, denied },
+        );
+        await walk(folder, job, (inner, innerKind) => (innerKind === 'file' ? offer(inner) : undefined));
+      }
+    }
+    await flush();
+  }
+
+  private job(zone: Zone): Job {
+    return { pattern: this.pattern, sink: this.caught[zone], signal: this.signal, report: new Report(), most: 1 };
+  }
+}

@@ -1,0 +1,124 @@
+import { RE2JS } from 're2js';
+import type { Corpus, CorpusFile } from './corpus';
+import { moduleName } from '../../languages/identifiers';
+import { CALLABLE_KEYWORDS, TYPE_KEYWORDS, type Phrase, type Reading, type SymbolQuery } from './query';
+import { isCallable, isType, type Tag } from '../../languages/tags';
+
+/** One way to look for rows: which files, which names in them, and which of their tags. */
+export interface Matcher {
+  /** Finds a part of every name that can match. */
+  hint: RegExp | undefined;
+  /** No reference can be a row. */
+  definitionsOnly: boolean;
+  files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]>;
+  /** Those of these names that can give a row. */
+  accept(names: string[], corpus: Corpus): Promise<string[]>;
+  /** Sees every tag of an accepted name before any is graded. */
+  survey(tag: Tag, path: string): void;
+  /** How well a tag answers the search, 0 being best. Undefined if it is no row. */
+  grade(tag: Tag, path: string): number | undefined;
+}
+
+const same = (a: string | undefined, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
+
+/** What a phrase picks from the tags of its name. Types are unknown, so that depends on what else was found. */
+class PhraseFilter {
+  private readonly regex: RE2JS;
+  private readonly keywords: string[];
+  private readonly seen = { member: false, inModule: false, written: false, kind: false };
+
+  constructor(
+    private readonly phrase: Phrase,
+    { ignoreCase, word }: SymbolQuery,
+  ) {
+    const source = `^(?:${phrase.name})${phrase.exact || word ? '$' : ''}`;
+    this.regex = RE2JS.compile(source, ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
+    this.keywords = phrase.keyword?.match(/\w+/g) ?? [];
+  }
+
+  matches(name: string): boolean {
+    return this.regex.matcher(name).find();
+  }
+
+  survey(tag: Tag, path: string): void {
+    const { qualifier } = this.phrase;
+    if (tag.endLine && this.keywords.includes(tag.kind)) this.seen.kind = true;
+    if (qualifier === undefined) return;
+    if (same(tag.owner, qualifier)) this.seen[tag.endLine ? 'member' : 'written'] = true;
+    else if (this.isInModule(tag, path, qualifier)) this.seen.inModule = true;
+  }
+
+  keeps(tag: Tag, path: string): boolean {
+    const { keywords } = this;
+    if (keywords.length > 0 && !(tag.endLine && keywords.some((word) => this.declares(word, tag)))) return false;
+    const { qualifier } = this.phrase;
+    if (qualifier === undefined || same(tag.owner, qualifier)) return true;
+    const { member, inModule, written } = this.seen;
+    if (tag.endLine) {
+      // With no such member, the qualifier is a variable, a namespace or a subclass, so any definition may be meant.
+      return member || inModule ? this.isInModule(tag, path, qualifier) : written || /^\p{Lu}/u.test(qualifier);
+    }
+    if (member) return !/^\p{Lu}/u.test(tag.owner ?? '') || tag.owner === 'Self';
+    return inModule && (tag.owner === undefined || tag.kind === 'import');
+  }
+
+  private isInModule(tag: Tag, path: string, qualifier: string): boolean {
+    if (!tag.endLine || tag.owner !== undefined) return false;
+    return same(moduleName(path), qualifier) || same(path.split('/').at(-2), qualifier);
+  }
+
+  /** `class Store` finds a struct too, unless there is a class: the caller may not know the language's word. */
+  private declares(keyword: string, { kind }: Tag): boolean {
+    if (CALLABLE_KEYWORDS.includes(keyword)) return isCallable(kind) || kind === 'declaration' || kind === 'property';
+    if (!TYPE_KEYWORDS.includes(keyword)) return kind !== 'heading' && kind !== 'constructor';
+    return this.seen.kind && keyword !== 'type' ? kind === keyword : isType(kind);
+  }
+}
+
+/** Names by the search's own pattern, and by the phrases in it. */
+export class NameMatcher implements Matcher {
+  readonly hint: RegExp | undefined;
+  readonly definitionsOnly: boolean;
+  private readonly filters: PhraseFilter[];
+  private readonly direct = new Set<string>();
+  private readonly filtersOf = new Map<string, PhraseFilter[]>();
+
+  constructor(
+    query: SymbolQuery,
+    private readonly reading: Reading,
+  ) {
+    this.filters = reading.phrases.map((phrase) => new PhraseFilter(phrase, query));
+    this.definitionsOnly = !reading.direct && reading.phrases.every((phrase) => phrase.keyword);
+    this.hint = reading.hints && new RegExp(reading.hints.join('|') || '[]', 'gi');
+  }
+
+  async files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]> {
+    const { direct, phrases, hints } = this.reading;
+    if (phrases.length === 0) return direct ? corpus.withPattern() : [];
+    return hints ? corpus.withRegex(`(?i)${hints.join('|')}`) : corpus.list();
+  }
+
+  async accept(names: string[], corpus: Corpus): Promise<string[]> {
+    const matches = this.reading.direct ? await corpus.matchNames(names) : [];
+    return names.filter((name, index) => {
+      if (matches[index]) return this.direct.add(name);
+      const filters = this.filters.filter((filter) => filter.matches(name));
+      return filters.length > 0 && this.filtersOf.set(name, filters);
+    });
+  }
+
+  survey(tag: Tag, path: string): void {
+    for (const filter of this.filtersOf.get(tag.name) ?? []) filter.survey(tag, path);
+  }
+
+  grade(tag: Tag, path: string): number | undefined {
+    const { name } = tag;
+    const kept = this.direct.has(name) || this.filtersOf.get(name)?.some((filter) => filter.keeps(tag, path));
+    if (!kept) return undefined;
+    const { hints = [], phrases } = this.reading;
+    // `store.load()` is surer to be a use of `Store.load` than `other.load()` is.
+    const isUnsure = !tag.endLine && phrases.some(({ qualifier }) => qualifier && !same(tag.owner, qualifier));
+    if (hints.includes(name.replace(/[?!]$/, ''))) return isUnsure ? 1 : 0;
+    return hints.some((hint) => same(hint, name)) ? 1 : 2;
+  }
+}
