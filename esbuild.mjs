@@ -10,8 +10,8 @@ const locate = createRequire(script).resolve;
 
 const entries = {
   extension: 'src/extension.ts',
-  engine: 'src/pipeline/main.ts',
-  signer: 'src/engine/index/signer.ts',
+  engine: 'src/server/main.ts',
+  indexer: 'src/engine/index/indexer.ts',
 };
 
 export const grammars = [

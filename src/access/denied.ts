@@ -1,7 +1,8 @@
 import type { Workspace } from '../core/workspace';
 import { GlobSet } from '../files/globSet';
 import { asSyntax, asText, place } from '../files/globSyntax';
-import { paths } from '../files/paths';
+import { below, isUnder, paths } from '../files/paths';
+import type { Target } from './roots';
 
 /** Denied unless the name says that the file is a model to copy. */
 export const ENV_FILES = ['.env', '.env.*', '*.env', '.envrc'];
@@ -23,7 +24,11 @@ export class DeniedPaths {
   private readonly denied: GlobSet;
   private readonly exempt: GlobSet;
 
-  constructor(settings: Workspace['deniedPaths']) {
+  constructor(
+    private readonly settings: Workspace['deniedPaths'],
+    /** Places that a link gives another name, under which they are judged too. */
+    readonly links: { real: string; named: string }[] = [],
+  ) {
     const [user, workspace] = [settings.user, settings.workspace].map((list) =>
       list.map((glob) => glob.trim()).filter(Boolean),
     );
@@ -36,7 +41,23 @@ export class DeniedPaths {
     this.exempt = GlobSet.of(exempt, 'any');
   }
 
+  /** The same rules for a call that reaches these places by these names. They bind all that it reads, leads too. */
+  through(targets: Target[]): DeniedPaths {
+    const links = targets
+      .map(({ root, relative, named }) => ({
+        real: below(paths.forGlobs(root.real), relative),
+        named: paths.forGlobs(named),
+      }))
+      .filter(({ real, named }) => real !== named);
+    return links.length > 0 ? new DeniedPaths(this.settings, links) : this;
+  }
+
   hasFile(path: string): boolean {
+    if (this.hasName(path)) return true;
+    return this.links.some(({ real, named }) => isUnder(real, path) && this.hasName(named + path.slice(real.length)));
+  }
+
+  private hasName(path: string): boolean {
     const listed = this.denied.hasFile(path) || (this.env.hasFile(path) && !HARMLESS_NAME.test(path));
     return listed && !this.exempt.hasFile(path);
   }

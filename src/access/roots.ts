@@ -28,7 +28,7 @@ export interface Target {
   /** The real folders that globs are relative to. */
   bases: string[];
   /** Workspace folders inside it. Each is a target of its own, so that its files are listed once. */
-  holes: string[];
+  nestedRoots: string[];
   /** It is such a folder, and not the place that was named. */
   nested: boolean;
 }
@@ -88,7 +88,7 @@ export function rootOf(roots: Root[], real: string): { root: Root; relative: str
 }
 
 /** A place as targets: itself, and each workspace folder inside it. */
-export function targetsAt(roots: Root[], place: Omit<Target, 'bases' | 'holes' | 'nested'>): Target[] {
+export function targetsAt(roots: Root[], place: Omit<Target, 'bases' | 'nestedRoots' | 'nested'>): Target[] {
   const real = paths.native.join(place.root.real, place.relative);
   const base = place.kind === 'file' ? paths.native.dirname(real) : real;
   const inner = roots.filter((root) => root !== place.root && paths.within(real, root.real) && exists(root));
@@ -101,7 +101,7 @@ export function targetsAt(roots: Root[], place: Omit<Target, 'bases' | 'holes' |
       ...each,
       nested: each !== place,
       bases: [...new Set([base, ...enclosing])],
-      holes: inner.map((root) => paths.within(each.root.real, root.real) ?? '').filter(Boolean),
+      nestedRoots: inner.map((root) => paths.within(each.root.real, root.real) ?? '').filter(Boolean),
     };
   });
 }

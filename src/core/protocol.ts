@@ -36,7 +36,7 @@ export type Reply<M extends Method> = ReturnType<Methods[M]>;
 export interface Installation {
   ripgrep: string;
   wasm: string;
-  signerScript: string;
+  indexerScript: string;
   /** A folder of the extension's own, for indexes. */
   storage: string;
 }

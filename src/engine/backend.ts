@@ -1,7 +1,7 @@
 import { GrepError } from '../core/errors';
 import type { Span } from '../core/result';
 import type { Pattern } from '../request/pattern';
-import type { Area, SearchFile } from './searchScope';
+import type { SearchScope, SearchFile } from './searchScope';
 
 /** A matching line longer than this reaches a sink without its text. */
 export const STREAMED_LINE_BYTES = 2_000;
@@ -62,15 +62,15 @@ export interface Backend {
   readonly name: 'ripgrep' | 'fallback';
   /** Throws if the pattern cannot run. */
   check(pattern: Pattern, signal: AbortSignal): Promise<void>;
-  /** The files in a folder that no ignore file excludes. It may leave out others that the area does not select. */
-  list(area: Area, task: Task, found: (relative: string) => void): Promise<void>;
+  /** The files in a folder that no ignore file excludes. It may leave out others that the scope does not select. */
+  list(scope: SearchScope, task: Task, found: (relative: string) => void): Promise<void>;
   /** Searches these text files, all of one root. */
   search(files: SearchFile[], job: Job): Promise<void>;
   /**
-   * A way to list and search a folder in one pass, if it has one for this area.
+   * A way to list and search a folder in one pass, if it has one for this scope.
    * That resolves with the files that still need `search`.
    */
-  walker(area: Area): ((job: Job) => Promise<SearchFile[]>) | undefined;
+  walker(scope: SearchScope): ((job: Job) => Promise<SearchFile[]>) | undefined;
   /** Where the pattern matches in each text. */
   spans(pattern: Pattern, texts: string[], signal: AbortSignal): Promise<Span[][]>;
 }

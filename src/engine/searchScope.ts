@@ -6,7 +6,7 @@ import { FileFilter, NO_FILTERS, type Filters } from './fileFilter';
 import { IgnoreRules } from './ignoreRules';
 import { NOISE, SkipRules } from './skipRules';
 
-export interface AreaOptions {
+export interface ScopeOptions {
   filters?: Filters;
   /** False keeps to the folder's own files. */
   recursive?: boolean;
@@ -20,7 +20,7 @@ export class SearchFile {
   unsaved: string | undefined;
 
   constructor(
-    readonly area: Area,
+    readonly scope: SearchScope,
     readonly relative: string,
     /** In bytes, where the index knows it. */
     readonly size?: number,
@@ -28,18 +28,22 @@ export class SearchFile {
     public encoding?: string,
   ) {}
 
+  get root(): Root {
+    return this.scope.root;
+  }
+
   /** As an answer spells it. */
   get path(): string {
-    return (this.area.root.prefix + this.relative).toWellFormed();
+    return (this.scope.root.prefix + this.relative).toWellFormed();
   }
 
   /** The encoding that the settings give it. */
-  get setting(): string {
-    return encodingAt(this.area.root, this.relative);
+  get configuredEncoding(): string {
+    return encodingAt(this.scope.root, this.relative);
   }
 
   get location(): string {
-    return this.area.locationOf(this.relative);
+    return this.scope.locationOf(this.relative);
   }
 }
 
@@ -47,7 +51,7 @@ export class SearchFile {
  * One target with every rule that decides which of its files are searched. `accepts` is the authority:
  * each path from ripgrep, the fallback, the index, a buffer or a lead passes through it.
  */
-export class Area {
+export class SearchScope {
   readonly root: Root;
   readonly filter: FileFilter;
   readonly skips: SkipRules;
@@ -56,16 +60,14 @@ export class Area {
   /** Whether ignore files, exclude settings and noise folders apply. */
   readonly ignoring: boolean;
   private readonly realPrefix: string;
-  /** The target as named, if a link makes that differ from where it is. */
-  private readonly alias: string | undefined;
   private readonly locationPrefix: string;
   private ownRules: IgnoreRules | undefined;
 
   constructor(
     readonly target: Target,
-    options: AreaOptions,
+    options: ScopeOptions,
   ) {
-    const { root, relative, named } = target;
+    const { root } = target;
     this.root = root;
     this.filter = new FileFilter(options.filters ?? NO_FILTERS, target);
     this.skips = SkipRules.of(root);
@@ -73,8 +75,6 @@ export class Area {
     this.recursive = options.recursive ?? true;
     this.realPrefix = paths.forGlobs(root.real);
     this.locationPrefix = paths.native.join(root.real, paths.native.sep);
-    const asNamed = paths.forGlobs(named);
-    this.alias = asNamed === below(this.realPrefix, relative) ? undefined : asNamed;
     this.ignoring = !options.includeAll && target.kind === 'folder' && !this.isInsideSkipped();
   }
 
@@ -84,7 +84,7 @@ export class Area {
 
   /** The target's absolute paths, as resolved and as named, in the spelling of globs. */
   get spellings(): string[] {
-    return [below(this.realPrefix, this.target.relative), this.alias ?? ''];
+    return [below(this.realPrefix, this.target.relative), ...(this.denied?.links ?? []).map(({ named }) => named)];
   }
 
   file(relative: string): SearchFile {
@@ -101,8 +101,8 @@ export class Area {
   }
 
   /** `accepts`, for a file that the index has found to be neither skipped by a glob nor denied where it is. */
-  acceptsSigned(relative: string): boolean {
-    const mayDiffer = this.alias !== undefined || this.skips.hasConditions;
+  acceptsIndexed(relative: string): boolean {
+    const mayDiffer = Boolean(this.denied?.links.length) || this.skips.hasConditions;
     return mayDiffer ? this.accepts(relative) : this.contains(relative) && this.filter.passes(relative);
   }
 
@@ -112,21 +112,18 @@ export class Area {
   }
 
   contains(relative: string): boolean {
-    const { relative: own, holes } = this.target;
+    const { relative: own, nestedRoots } = this.target;
     if (!isUnder(own, relative)) return false;
     if (!this.recursive && relative.includes('/', own.length + 1)) return false;
-    return holes.length === 0 || !holes.some((hole) => isUnder(hole, relative));
+    return nestedRoots.length === 0 || !nestedRoots.some((nested) => isUnder(nested, relative));
   }
 
   isDenied(relative: string): boolean {
-    if (!this.denied) return false;
-    if (this.denied.hasFile(below(this.realPrefix, relative))) return true;
-    const own = this.target.relative;
-    return this.alias !== undefined && this.denied.hasFile(below(this.alias, relative.slice(own ? own.length + 1 : 0)));
+    return this.denied?.hasFile(below(this.realPrefix, relative)) ?? false;
   }
 
   /** Whether a search misses anything if this file or folder cannot be read. */
-  loses(relative: string): boolean {
+  isSearchedPath(relative: string): boolean {
     if (!statOf(this.locationOf(relative))?.isDirectory()) return this.accepts(relative);
     return relative === this.target.relative || this.wantsFolder(relative);
   }

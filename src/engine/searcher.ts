@@ -3,9 +3,9 @@ import { Pace } from '../core/pace';
 import type { Workspace } from '../core/workspace';
 
 import { requirementOf } from '../request/regex/literals';
-import type { Area, SearchFile } from './searchScope';
+import type { SearchScope, SearchFile } from './searchScope';
 import type { Backend, Job, Task } from './backend';
-import { isText } from '../files/fileText';
+import { isText } from './binary';
 import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
 import type { RootIndex } from './index/rootIndex';
@@ -31,8 +31,8 @@ export class Searcher {
     private readonly unsaved: ReadonlyMap<string, string>,
   ) {}
 
-  async search(areas: Area[], job: Job): Promise<void> {
-    await Promise.all(areas.map((area) => this.searchArea(area, job)));
+  async search(scopes: SearchScope[], job: Job): Promise<void> {
+    await Promise.all(scopes.map((scope) => this.searchScope(scope, job)));
   }
 
   /** Searches these files, or those of them that are text. */
@@ -41,48 +41,49 @@ export class Searcher {
     const byRoot = new Map<string, SearchFile[]>();
     for (const file of files) {
       if (file.encoding === undefined && pace.due) await pace.rest();
-      const { real } = file.area.root;
+      const { real } = file.scope.root;
       if (isText(file, job) && !byRoot.get(real)?.push(file)) byRoot.set(real, [file]);
     }
     await Promise.all([...byRoot.values()].map((group) => this.backend.search(group, job)));
   }
 
-  /** Every file in these areas that is not known to be binary. */
-  async list(areas: Area[], task: Task): Promise<SearchFile[]> {
-    const lists = areas.map(async (area) => {
-      const index = await this.indexes.serving(area, this.workspace);
-      const files: SearchFile[] = typeof index === 'string' ? [] : index.select(area, EVERY_FILE).files;
+  /** Every file in these scopes that is not known to be binary. */
+  async list(scopes: SearchScope[], task: Task): Promise<SearchFile[]> {
+    const lists = scopes.map(async (scope) => {
+      const index = await this.indexes.serving(scope, this.workspace);
+      const files: SearchFile[] = typeof index === 'string' ? [] : index.select(scope, EVERY_FILE).files;
       if (typeof index === 'string') {
         task.report.unindexed ??= index;
-        await this.listArea(area, task, (file) => files.push(file));
+        await this.listScope(scope, task, (file) => files.push(file));
       }
-      const unsaved = this.unsavedIn(area);
+      const unsaved = this.unsavedIn(scope);
       return files.filter((file) => !unsaved.has(file.relative)).concat([...unsaved.values()]);
     });
     return (await Promise.all(lists)).flat();
   }
 
-  async survey(area: Area, task: Task): Promise<Survey> {
-    const { kind, relative } = area.target;
-    if (kind === 'file') return { links: [], skipped: new Map(), denied: [], selected: Number(area.accepts(relative)) };
-    const index = await this.indexes.serving(area, this.workspace);
-    return typeof index === 'string' ? surveyByWalking(area, task) : surveyOfIndex(area, index);
+  async survey(scope: SearchScope, task: Task): Promise<Survey> {
+    const { kind, relative } = scope.target;
+    if (kind === 'file')
+      return { links: [], skipped: new Map(), denied: [], selected: Number(scope.accepts(relative)) };
+    const index = await this.indexes.serving(scope, this.workspace);
+    return typeof index === 'string' ? surveyByWalking(scope, task) : surveyOfIndex(scope, index);
   }
 
   /** A file as the editor shows it. */
-  fileAt(area: Area, relative: string): SearchFile {
-    const file = area.file(relative);
+  fileAt(scope: SearchScope, relative: string): SearchFile {
+    const file = scope.file(relative);
     if (this.unsaved.size > 0) file.unsaved = this.unsaved.get(file.location);
     return file;
   }
 
-  /** The links in an area that were there when its folder was last read, at no cost. */
-  knownLinks(area: Area): string[] {
-    return [...(this.indexes.of(area.root)?.tree.links ?? [])].filter((link) => area.contains(link));
+  /** The links in a scope that were there when its folder was last read, at no cost. */
+  knownLinks(scope: SearchScope): string[] {
+    return [...(this.indexes.of(scope.root)?.tree.links ?? [])].filter((link) => scope.contains(link));
   }
 
-  private async searchArea(area: Area, job: Job): Promise<void> {
-    const unsaved = this.unsavedIn(area);
+  private async searchScope(scope: SearchScope, job: Job): Promise<void> {
+    const unsaved = this.unsavedIn(scope);
     const { sink } = job;
     // What is on disk under an unsaved file does not count.
     const open = (file: SearchFile): ReturnType<typeof sink.open> =>
@@ -90,41 +91,41 @@ export class Searcher {
 
     const onDisk = unsaved.size > 0 ? { ...job, sink: { open } } : job;
 
-    await Promise.all([this.searchDisk(area, onDisk), this.searchFiles([...unsaved.values()], job)]);
+    await Promise.all([this.searchDisk(scope, onDisk), this.searchFiles([...unsaved.values()], job)]);
   }
 
-  private async searchDisk(area: Area, job: Job): Promise<void> {
-    const index = await this.indexes.serving(area, this.workspace);
-    const walk = this.backend.walker(area);
+  private async searchDisk(scope: SearchScope, job: Job): Promise<void> {
+    const index = await this.indexes.serving(scope, this.workspace);
+    const walk = this.backend.walker(scope);
     if (typeof index !== 'string') {
       const query = queryOf(requirementOf(job.pattern.tree));
-      const isNoHelp = walk && passesAll(query) && index.count(area) > MOST_NAMED_IN_VAIN;
-      if (!isNoHelp) return this.searchFiles(this.candidates(index, area, query, job), job);
+      const isNoHelp = walk && passesAll(query) && index.count(scope) > MOST_NAMED_IN_VAIN;
+      if (!isNoHelp) return this.searchFiles(this.candidates(index, scope, query, job), job);
     }
     job.report.unindexed ??= typeof index === 'string' ? index : 'the pattern has no text to look up';
     const [start, searchedBefore] = [performance.now(), job.report.searched];
     this.indexes.scans++;
     try {
-      await (walk ? this.searchFiles(await walk(job), job) : this.listAndSearch(area, job));
-      this.indexes.scanned(area, job.report.searched - searchedBefore, performance.now() - start);
+      await (walk ? this.searchFiles(await walk(job), job) : this.listAndSearch(scope, job));
+      this.indexes.scanned(scope, job.report.searched - searchedBefore, performance.now() - start);
     } finally {
       this.indexes.scans--;
     }
   }
 
-  private candidates(index: RootIndex, area: Area, query: Query, { report }: Task): SearchFile[] {
-    const { files, binaries } = index.select(area, query);
+  private candidates(index: RootIndex, scope: SearchScope, query: Query, { report }: Task): SearchFile[] {
+    const { files, binaries } = index.select(scope, query);
     for (const file of binaries) report.binaries.push(file);
-    report.ruledOut += index.count(area) - files.length - binaries.length;
+    report.ruledOut += index.count(scope) - files.length - binaries.length;
     for (const [folder, error] of index.tree.unreadable)
-      if (area.loses(folder)) report.failed(area.file(folder), error);
-    for (const relative of area.filter.selects ? index.unsigned.keys() : []) {
-      if (area.selects(relative) && area.isDenied(relative)) report.denied.add(area.file(relative).path);
+      if (scope.isSearchedPath(folder)) report.failed(scope.file(folder), error);
+    for (const relative of scope.filter.selects ? index.unindexed.keys() : []) {
+      if (scope.selects(relative) && scope.isDenied(relative)) report.denied.add(scope.file(relative).path);
     }
     return files;
   }
 
-  private async listAndSearch(area: Area, job: Job): Promise<void> {
+  private async listAndSearch(scope: SearchScope, job: Job): Promise<void> {
     const listed: SearchFile[] = [];
     const searches: Promise<void>[] = [];
     const handOver = (): void => {
@@ -135,7 +136,7 @@ export class Searcher {
     };
     const timer = setInterval(handOver, HANDOVER_MS);
     try {
-      await this.listArea(area, job, (file) => listed.push(file));
+      await this.listScope(scope, job, (file) => listed.push(file));
     } finally {
       clearInterval(timer);
     }
@@ -143,22 +144,22 @@ export class Searcher {
     await Promise.all(searches);
   }
 
-  private async listArea(area: Area, task: Task, found: (file: SearchFile) => void): Promise<void> {
+  private async listScope(scope: SearchScope, task: Task, found: (file: SearchFile) => void): Promise<void> {
     const offer = (relative: string): void => {
-      if (!area.selects(relative)) return;
-      if (area.isDenied(relative)) task.report.denied.add(area.file(relative).path);
-      else found(area.file(relative));
+      if (!scope.selects(relative)) return;
+      if (scope.isDenied(relative)) task.report.denied.add(scope.file(relative).path);
+      else found(scope.file(relative));
     };
-    if (area.target.kind === 'file') offer(area.target.relative);
-    else await this.backend.list(area, task, offer);
+    if (scope.target.kind === 'file') offer(scope.target.relative);
+    else await this.backend.list(scope, task, offer);
   }
 
-  private unsavedIn(area: Area): Map<string, SearchFile> {
+  private unsavedIn(scope: SearchScope): Map<string, SearchFile> {
     const files = new Map<string, SearchFile>();
     for (const location of this.unsaved.keys()) {
-      const relative = paths.within(area.root.real, location);
-      if (!relative || !area.accepts(relative) || (area.ignoring && area.rules.ignores(relative, false))) continue;
-      files.set(relative, this.fileAt(area, relative));
+      const relative = paths.within(scope.root.real, location);
+      if (!relative || !scope.accepts(relative) || (scope.ignoring && scope.rules.ignores(relative, false))) continue;
+      files.set(relative, this.fileAt(scope, relative));
     }
     return files;
   }

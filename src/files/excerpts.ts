@@ -1,7 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Pace } from '../core/pace';
-import type { SearchFile } from '../engine/searchScope';
-import { utf8Of } from './fileText';
+import { utf8Of, type TextSource } from './fileText';
 
 /** As much of a line as a page can show. */
 export interface Excerpt {
@@ -56,7 +55,7 @@ export interface Wanted {
 }
 
 /** Reads some lines of a file of any size, keeping no more of a line than `width` on each side of its match. */
-export async function* readExcerpts(file: SearchFile, wanted: Wanted, pace: Pace): AsyncGenerator<[number, Excerpt][]> {
+export async function* readExcerpts(file: TextSource, wanted: Wanted, pace: Pace): AsyncGenerator<[number, Excerpt][]> {
   const { ranges, columns, width } = wanted;
   let range = 0;
   let line = 1;

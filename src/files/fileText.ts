@@ -3,16 +3,17 @@ import { StringDecoder } from 'node:string_decoder';
 import iconv from 'iconv-lite';
 import { GrepError } from '../core/errors';
 import { quote } from '../core/wording';
-import { hasLanguageExtension } from '../request/fileTypes';
-import type { SearchFile } from '../engine/searchScope';
-import type { Job } from '../engine/backend';
 import { openable } from './fileNames';
 
-/** Git's rule: a NUL this early makes a file binary. */
-const HEAD_BYTES = 8_000;
 const CHUNK_BYTES = 256 * 1024;
 
-export type TextSource = Pick<SearchFile, 'unsaved' | 'location' | 'setting'>;
+export interface TextSource {
+  location: string;
+  /** The editor's text, if it has unsaved changes. */
+  unsaved: string | undefined;
+  /** The encoding that the settings give it. */
+  configuredEncoding: string;
+}
 
 const MARKS: [encoding: string, mark: Buffer][] = [
   ['utf8', Buffer.of(0xef, 0xbb, 0xbf)],
@@ -24,11 +25,6 @@ const MARKS: [encoding: string, mark: Buffer][] = [
 export function encodingOf(head: Buffer, setting: string): [encoding: string, markLength: number] {
   const marked = MARKS.find(([, mark]) => mark.every((byte, i) => head[i] === byte));
   return marked ? [marked[0], marked[1].length] : [setting, 0];
-}
-
-export function isBinary(head: Buffer, relative: string, setting: string): boolean {
-  if (hasLanguageExtension(relative) || encodingOf(head, setting)[0].startsWith('utf16')) return false;
-  return head.subarray(0, HEAD_BYTES).includes(0);
 }
 
 /** Opens a regular file. A link or a pipe put in its place since it was listed is neither followed nor waited on. */
@@ -54,39 +50,6 @@ export function* piecesOf(fd: number, size: number, reused?: Buffer): Generator<
   }
 }
 
-const head = Buffer.allocUnsafeSlow(HEAD_BYTES);
-
-/** Whether a file is text. If it is, `file.encoding` is set. Throws if it cannot be read. */
-export function sniff(file: SearchFile, asText = false): boolean {
-  if (file.encoding !== undefined) return true;
-  const setting = file.unsaved === undefined ? file.setting : 'utf8';
-  const surelyText = asText || file.area.target.kind === 'file' || hasLanguageExtension(file.relative);
-  let start = head.subarray(0, 0);
-  if (file.unsaved !== undefined) start = head.subarray(0, head.write(file.unsaved));
-  else if (!surelyText || setting !== 'utf8') {
-    const { fd } = openFile(file.location);
-    try {
-      start = head.subarray(0, fs.readSync(fd, head, 0, HEAD_BYTES, 0));
-    } finally {
-      fs.closeSync(fd);
-    }
-  }
-  if (!surelyText && isBinary(start, file.relative, setting)) return false;
-  file.encoding = encodingOf(start, setting)[1] > 0 ? 'utf8' : setting;
-  return true;
-}
-
-/** `sniff` for a search, which reports the files that it passes over. */
-export function isText(file: SearchFile, job: Job): boolean {
-  try {
-    if (sniff(file, job.asText)) return true;
-    job.report.binaries.push(file);
-  } catch (error) {
-    job.report.failed(file, error);
-  }
-  return false;
-}
-
 /**
  * A file's text as ripgrep sees it: UTF-8 with no byte-order mark, in pieces.
  * Undecodable bytes in a UTF-8 file stay as they are, unless `decode` asks for U+FFFD.
@@ -101,7 +64,7 @@ export function* utf8Of(file: TextSource, decode: boolean): Generator<Buffer> {
     let decoder: { write(bytes: Buffer): string; end(): string | undefined } | null | undefined;
     for (let piece of piecesOf(fd, stats.size)) {
       if (decoder === undefined) {
-        const [encoding, markLength] = encodingOf(piece, file.setting);
+        const [encoding, markLength] = encodingOf(piece, file.configuredEncoding);
         piece = piece.subarray(markLength);
         decoder = encoding !== 'utf8' ? decoderFor(encoding) : decode ? new StringDecoder() : null;
       }

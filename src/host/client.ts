@@ -4,7 +4,7 @@ import { GrepError } from '../core/errors';
 import { killTree } from '../core/killTree';
 import type { Outcome } from '../core/result';
 import type { Argument, FromEngine, Installation, Method, Reply, ToEngine, UnsavedChanges } from '../core/protocol';
-import { GRACE_MS, timeoutError, timeoutSeconds } from '../server/timeLimit';
+import { GRACE_MS, timeoutError, timeoutSeconds } from '../core/timeout';
 
 /** A file with unsaved changes. Its text is read only when its version is new to the engine. */
 export interface UnsavedFile {

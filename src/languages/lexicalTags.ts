@@ -1,7 +1,7 @@
 /** Tags by the lexical rules: for languages with no grammar, and for text that is too large or too broken to parse. */
 import { definitionOn, type Definition } from './lexical/definitions';
 import { scopesAt } from './lexical/scopes';
-import type { Clock } from '../symbols/clock';
+import type { Pace } from '../core/pace';
 import { qualifierAt } from './identifiers';
 import { Source, type Focus, type Place } from './source';
 import { isCallable, isDataMember, onePerLine, type Tag } from './tags';
@@ -80,12 +80,12 @@ export function addScopes(source: Source, tags: Tag[]): void {
 const isSymbol = ({ kind, strength }: Definition): boolean =>
   kind !== 'namespace' && kind !== 'impl' && (strength > 1 || kind === 'heading' || kind === 'prototype');
 
-async function tagsOfPiece(source: Source, focus: Focus | undefined, clock: Clock): Promise<Tag[]> {
+async function tagsOfPiece(source: Source, focus: Focus | undefined, pace: Pace): Promise<Tag[]> {
   const tags: Tag[] = [];
   if (focus) {
     const isProse = source.language?.layout === 'sections';
     for (const place of source.places(focus)) {
-      if (clock.due) await clock.rest();
+      if (pace.due) await pace.rest();
       if (!source.isCode(place)) continue;
       const found = definitionAt(source, place.row, place.column);
       const defines = found?.start === place.column && found.name === place.name && isSymbol(found);
@@ -102,20 +102,20 @@ async function tagsOfPiece(source: Source, focus: Focus | undefined, clock: Cloc
   return tags;
 }
 
-/** With no focus, the definitions for an outline. Undefined if they are too many, or time runs out. */
-export async function lexicalTags(source: Source, focus: Focus | undefined, clock: Clock): Promise<Tag[] | undefined> {
+/** With no focus, the definitions for an outline. Undefined if they are too many. */
+export async function lexicalTags(source: Source, focus: Focus | undefined, pace: Pace): Promise<Tag[] | undefined> {
   const { text, path } = source;
-  if (text.length <= 4 * PIECE) return tagsOfPiece(source, focus, clock);
+  if (text.length <= 4 * PIECE) return tagsOfPiece(source, focus, pace);
   const tags: Tag[] = [];
   for (let start = 0, rows = 0; start < text.length;) {
-    if (tags.length > MAX_TAGS || clock.expired) return undefined;
+    if (tags.length > MAX_TAGS) return undefined;
     const end = endOfPiece(text, start);
     const piece = new Source(path, text.slice(start, end));
     const columns = start === 0 ? 0 : start - text.lastIndexOf('\n', start - 1) - 1;
-    for (const tag of onePerLine(await tagsOfPiece(piece, focus, clock))) tags.push(shifted(tag, rows, columns));
+    for (const tag of onePerLine(await tagsOfPiece(piece, focus, pace))) tags.push(shifted(tag, rows, columns));
     rows += piece.lines.length - 1;
     start = end;
-    await clock.rest();
+    await pace.rest();
   }
   return tags;
 }

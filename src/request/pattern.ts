@@ -30,11 +30,11 @@ export interface Pattern extends Parsed {
   /** Brackets were escaped to make `source`. */
   repaired: boolean;
   /** It holds something that only ripgrep can vouch for, such as a Unicode class's name or its compiled size. */
-  unproven: boolean;
+  needsRipgrepCheck: boolean;
 }
 
 /** Flags other than `i`, `m` and `s`, named groups, Unicode classes, large or nested counts, and set operations. */
-const UNPROVEN_SYNTAX = /\(\?(?!:|[ims][:)])|\\[pP]|\\b\{|\{[\s,\d]*\d\d|\}.*\{|&&|--|~~/s;
+const UNCHECKED_SYNTAX = /\(\?(?!:|[ims][:)])|\\[pP]|\\b\{|\{[\s,\d]*\d\d|\}.*\{|&&|--|~~/s;
 
 export function compilePattern(text: string, options: PatternOptions): Pattern {
   const typed = options.literal ? escapeRegex(checked(text)) : checked(text);
@@ -65,7 +65,7 @@ function compile(typed: string, options: PatternOptions): Pattern {
     word: options.word ?? false,
     hasNul: has((node) => spells(node, '\0')),
     repaired: source !== typed,
-    unproven: engine === 'pcre2' || source.length > 500 || UNPROVEN_SYNTAX.test(source),
+    needsRipgrepCheck: engine === 'pcre2' || source.length > 500 || UNCHECKED_SYNTAX.test(source),
   };
 }
 

@@ -5,7 +5,7 @@ import { attempt } from '../files/realPath';
 import type { Root } from '../access/roots';
 import type { AdvisedNote } from '../core/result';
 import { byText, clip, oneLine, plural, showPath, some } from '../core/wording';
-import type { Area } from '../engine/searchScope';
+import type { SearchScope } from '../engine/searchScope';
 
 const NAMED = 3;
 
@@ -54,28 +54,28 @@ export function worktreeNote(searched: Root[]): AdvisedNote[] {
 /** The folder that each link led to, or false. An answer with rows does not wait to look again. */
 const destinations = new LRUCache<string, string | false>({ max: 5_000, ttl: 10_000 });
 
-/** Names the links that lead to folders which these areas do not cover. */
+/** Names the links that lead to folders which these scopes do not cover. */
 export function linksNote(
-  links: (readonly [area: Area, relative: string])[],
-  areas: Area[],
+  links: (readonly [scope: SearchScope, relative: string])[],
+  scopes: SearchScope[],
   fresh: boolean,
 ): AdvisedNote[] {
   const isSearched = (real: string): boolean =>
-    areas.some((area) => {
-      const relative = paths.within(area.root.real, real);
-      return relative !== undefined && area.contains(relative) && !(area.ignoring && area.skips.hasFolder(relative));
+    scopes.some((scope) => {
+      const relative = paths.within(scope.root.real, real);
+      return relative !== undefined && scope.contains(relative) && !(scope.ignoring && scope.skips.hasFolder(relative));
     });
-  const skipped = links.filter(([area, relative]) => {
-    const location = area.locationOf(relative);
+  const skipped = links.filter(([scope, relative]) => {
+    const location = scope.locationOf(relative);
     let real = fresh ? undefined : destinations.get(location);
     if (real === undefined) {
       real = attempt(() => fs.statSync(location).isDirectory() && fs.realpathSync.native(location)) ?? false;
       destinations.set(location, real);
     }
-    return real !== false && real !== location && !isSearched(real) && area.wantsFolder(relative);
+    return real !== false && real !== location && !isSearched(real) && scope.wantsFolder(relative);
   });
   if (skipped.length === 0) return [];
-  const names = listOf(skipped.map(([area, relative]) => area.file(relative).path));
+  const names = listOf(skipped.map(([scope, relative]) => scope.file(relative).path));
   return [
     {
       code: 'links_skipped',

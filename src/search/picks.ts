@@ -107,7 +107,7 @@ export async function loadLines(picks: Pick[], search: Search, signal: AbortSign
       throw new FileChanged(file);
     }
     // In other encodings, two decoders can split bad bytes differently.
-    const comparable = file.setting === 'utf8';
+    const comparable = file.configuredEncoding === 'utf8';
     if (!rows.every((row) => agrees(comparable ? row.excerpt : undefined, own.get(row.line)) && own.has(row.lastLine)))
       throw new FileChanged(file);
     lines.set(file, own);

@@ -10,7 +10,7 @@ import { OTHER_WORKTREE } from './notes';
 import { GrepError } from '../core/errors';
 import { linked } from '../core/signals';
 import { quote, showPath } from '../core/wording';
-import { Area, type SearchFile } from '../engine/searchScope';
+import { SearchScope, type SearchFile } from '../engine/searchScope';
 import { Report } from '../engine/backend';
 import { FileFilter, NO_FILTERS } from '../engine/fileFilter';
 import { readFolder } from '../files/fileNames';
@@ -23,7 +23,7 @@ import type { Request } from '../core/protocol';
 /** A valid call, with the files that it may read. */
 export interface Plan {
   search: Search;
-  areas: Area[];
+  scopes: SearchScope[];
   /** Where leads are sought: the workspace's folders, or the worktree that `path` is in. */
   roots: Root[];
   /** The searched folders that exist in several Git worktrees. */
@@ -64,7 +64,6 @@ export async function makePlan(
   signal: AbortSignal,
 ): Promise<Plan> {
   const { input } = search;
-  const { denied } = rights;
   if (location.kind === 'needs-consent') {
     throw new GrepError(
       'PermissionDenied',
@@ -75,14 +74,16 @@ export async function makePlan(
   if (location.kind === 'missing') throw await notFound(input.path ?? '', location, rights, searcher, signal);
   const { gone } = location;
   const targets = location.targets.filter((target) => input.recursive !== false || !input.path || !target.nested);
-  const areasWith = (filters = NO_FILTERS): Area[] =>
+  const denied = rights.denied?.through(targets);
+  const scopesWith = (filters = NO_FILTERS): SearchScope[] =>
     targets.map(
-      (target) => new Area(target, { filters, recursive: input.recursive, includeAll: input.include_all, denied }),
+      (target) =>
+        new SearchScope(target, { filters, recursive: input.recursive, includeAll: input.include_all, denied }),
     );
   // Only an ambiguous glob or an unlisted extension needs to know what exists.
   let listing: Promise<SearchFile[][]> | undefined;
   const exists = async (globs: string[]): Promise<boolean> => {
-    listing ??= Promise.all(areasWith().map((area) => searcher.list([area], { signal, report: new Report() })));
+    listing ??= Promise.all(scopesWith().map((scope) => searcher.list([scope], { signal, report: new Report() })));
     return (await listing).some((files, i) => {
       const filter = new FileFilter({ ...NO_FILTERS, include: globs }, targets[i]);
       return files.some((file) => filter.passes(file.relative));
@@ -93,7 +94,7 @@ export async function makePlan(
   const searched = [...new Set(targets.map(({ root }) => root))];
   const roots = searched[0].kind === 'worktree' ? searched : rights.roots;
   const ambiguous = searched.filter((root) => root.kind === 'worktree' || shared.includes(root));
-  return { search, areas: areasWith(filters), roots, ambiguous, gone, places };
+  return { search, scopes: scopesWith(filters), roots, ambiguous, gone, places };
 }
 
 async function notFound(
@@ -107,23 +108,23 @@ async function notFound(
   const wanted = paths.within(root.real, real) ?? '';
   const whole = { root, relative: '', kind: 'folder', named: root.named } as const;
   const targets: Target[] = root.kind === 'workspace' ? everywhere(rights.roots) : targetsAt([], whole);
-  const areas = targets.map((target) => new Area(target, { denied: rights.denied }));
+  const scopes = targets.map((target) => new SearchScope(target, { denied: rights.denied?.through(targets) }));
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), SUGGESTING_MS);
   const files = await searcher
-    .list(areas, { signal: linked(cancel, stop), report: new Report() })
+    .list(scopes, { signal: linked(cancel, stop), report: new Report() })
     .catch((error: Error) => (stop.signal.aborted ? [] : Promise.reject(error)))
     .finally(() => clearTimeout(timer));
   cancel.throwIfAborted();
   const known = files.map((file) => file.path);
   // Ignored files are not listed, but those beside the missing one are likely candidates.
-  const area = areas.find((each) => each.root === root);
+  const scope = scopes.find((each) => each.root === root);
   let folder = parentOf(wanted);
-  while (area && folder !== '' && !statOf(area.locationOf(folder))?.isDirectory()) folder = parentOf(folder);
-  for (const [name, kind] of (area && attempt(() => readFolder(area.locationOf(folder)))) ?? []) {
+  while (scope && folder !== '' && !statOf(scope.locationOf(folder))?.isDirectory()) folder = parentOf(folder);
+  for (const [name, kind] of (scope && attempt(() => readFolder(scope.locationOf(folder)))) ?? []) {
     const relative = below(folder, name);
-    if (area && !area.isDenied(kind === 'folder' ? below(relative, '\0') : relative))
-      known.push(area.file(relative).path);
+    if (scope && !scope.isDenied(kind === 'folder' ? below(relative, '\0') : relative))
+      known.push(scope.file(relative).path);
   }
   const nearest = nearestPaths(root.prefix + wanted, known).filter(
     (path) => root.kind === 'workspace' || path.startsWith(root.prefix),

@@ -44,6 +44,6 @@ export function plainRank(file: SearchFile, sort: 'path' | 'modified'): number {
 }
 
 export function byPath(a: SearchFile, b: SearchFile): number {
-  const [first, second] = [a.area.root.prefix, b.area.root.prefix];
+  const [first, second] = [a.scope.root.prefix, b.scope.root.prefix];
   return first === second ? byText(a.relative, b.relative) : byText(first + a.relative, second + b.relative);
 }

@@ -43,7 +43,7 @@ export function remainingAfter(
   let had = to;
   for (const matches of ranked) {
     const left = matches.count - (matches === last.matches ? last.n + 1 : had);
-    if (left > 0) rows.push([matches.file.area.root.prefix + matches.file.relative, left]);
+    if (left > 0) rows.push([matches.file.scope.root.prefix + matches.file.relative, left]);
     if (matches === last.matches) had = from;
   }
   return rows;

@@ -10,7 +10,8 @@ import { plural } from '../core/wording';
 import type { SearchFile } from '../engine/searchScope';
 import type { Task } from '../engine/backend';
 import { isUnsettled, openable, stampOf } from '../files/fileNames';
-import { sniff, textOf } from '../files/fileText';
+import { textOf } from '../files/fileText';
+import { sniff } from '../engine/binary';
 import type { Searcher } from '../engine/searcher';
 import { compilePattern, type Pattern } from '../request/pattern';
 import { edit, nodesOf } from '../request/regex/tree';
@@ -106,7 +107,7 @@ class ScopeCorpus implements Corpus<SearchFile> {
   ) {}
 
   async list(): Promise<SearchFile[]> {
-    const files = await this.searcher.list(this.plan.areas, this.task);
+    const files = await this.searcher.list(this.plan.scopes, this.task);
     this.task.report.searched ||= files.length;
     return files;
   }
@@ -137,7 +138,7 @@ class ScopeCorpus implements Corpus<SearchFile> {
     return (
       stats && {
         size: stats.size,
-        version: isUnsettled(stats) ? randomUUID() : `${stampOf(stats)} ${file.setting}`,
+        version: isUnsettled(stats) ? randomUUID() : `${stampOf(stats)} ${file.configuredEncoding}`,
       }
     );
   }
@@ -155,7 +156,7 @@ class ScopeCorpus implements Corpus<SearchFile> {
     const { report } = this.task;
     // Each search covers the same files, so the last one's counts stand for all.
     report.searched = report.ruledOut = report.binaries.length = 0;
-    await this.searcher.search(this.plan.areas, { ...this.task, pattern, sink, most: 1 });
+    await this.searcher.search(this.plan.scopes, { ...this.task, pattern, sink, most: 1 });
     return [...sink.files].map(({ file }) => file);
   }
 }

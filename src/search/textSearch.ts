@@ -56,7 +56,7 @@ export class TextSearch implements Finder {
   }
 
   find(task: Task): Promise<void> {
-    return this.searcher.search(this.plan.areas, { ...task, pattern: this.plan.search.pattern, sink: this.matches });
+    return this.searcher.search(this.plan.scopes, { ...task, pattern: this.plan.search.pattern, sink: this.matches });
   }
 
   async page({ maxBytes, notes, partial }: Framing, signal: AbortSignal): Promise<FittedPage> {
@@ -70,7 +70,7 @@ export class TextSearch implements Finder {
     const counts = new Map(shown.map(({ file, count }) => [file, count]));
     for (const file of counts.keys()) {
       // Ripgrep follows a link that took a listed file's place.
-      if (file.area.denied && file.unsaved === undefined && realPath(file.location) !== file.location)
+      if (file.scope.denied && file.unsaved === undefined && realPath(file.location) !== file.location)
         throw new FileChanged(file);
     }
     const mayBeComplete = !partial && totals.rows <= limit && totals.rows > 0;

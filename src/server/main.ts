@@ -2,7 +2,7 @@
 import v8 from 'node:v8';
 import { GrepError } from '../core/errors';
 import type { Outcome } from '../core/result';
-import { Pipeline } from './server';
+import { Pipeline } from './pipeline';
 import type { Argument, FromEngine, Installation, Method, Reply, ToEngine } from '../core/protocol';
 
 // Left to itself, V8 lets the heap grow to several times what is live before it collects.

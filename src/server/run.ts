@@ -93,13 +93,13 @@ export class Run {
   }
 
   private async withRows(unfinished: boolean): Promise<Outcome> {
-    const { areas } = this.plan;
-    const links = areas.flatMap((area) => this.searcher.knownLinks(area).map((link) => [area, link] as const));
-    const selectsDenied = areas[0].filter.filters.include.length > 0;
+    const { scopes } = this.plan;
+    const links = scopes.flatMap((scope) => this.searcher.knownLinks(scope).map((link) => [scope, link] as const));
+    const selectsDenied = scopes[0].filter.filters.include.length > 0;
     const notes = [
       ...this.notes(),
       ...(selectsDenied ? deniedNote(this.report.denied) : []),
-      ...linksNote(links, areas, false),
+      ...linksNote(links, scopes, false),
     ];
     const partial = unfinished || this.partial;
     const { totals } = this.finder;
@@ -112,7 +112,7 @@ export class Run {
   }
 
   private async withoutRows(): Promise<Outcome> {
-    const { search, areas, roots } = this.plan;
+    const { search, scopes, roots } = this.plan;
     const { mode, input, pattern } = search;
     const text = { pattern: unanchored(pattern), literal: false };
     const [typed, baseChange] =
@@ -125,7 +125,7 @@ export class Run {
     const budgetMs = Math.max(this.leadBudgetMs, this.time.elapsed);
     const signal = this.time.cancelled;
     const empty = await explainEmpty(
-      { search, typed, baseChange, areas, roots, searcher: this.searcher, budgetMs, signal },
+      { search, typed, baseChange, scopes, roots, searcher: this.searcher, budgetMs, signal },
       this.report,
     );
     const notes = [...this.notes(), ...empty.notes];
@@ -156,17 +156,17 @@ export class Run {
   }
 
   private diagnostics(): Diagnostics {
-    const { search, areas } = this.plan;
+    const { search, scopes } = this.plan;
     const { searched, ruledOut, binaries, unreadable, unindexed } = this.report;
-    const globs = Object.entries(areas[0].filter.filters).filter(([, list]: [string, string[]]) => list.length > 0);
+    const globs = Object.entries(scopes[0].filter.filters).filter(([, list]: [string, string[]]) => list.length > 0);
     return {
       engine: this.searcher.backend.name,
       pattern: search.pattern.source,
       flags: patternFlags(search.pattern),
       filters: {
         ...Object.fromEntries(globs),
-        recursive: areas[0].recursive,
-        ignore_files: areas.some((area) => area.ignoring),
+        recursive: scopes[0].recursive,
+        ignore_files: scopes.some((scope) => scope.ignoring),
       },
       files_searched: searched,
       files_skipped: { binary: binaries.length, unreadable: unreadable.size, ruled_out_by_index: ruledOut },

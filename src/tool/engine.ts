@@ -29,7 +29,7 @@ export class Engine implements SearchService, vscode.Disposable {
     const installation = {
       ripgrep: bundled('bin', process.platform === 'win32' ? 'rg.exe' : 'rg'),
       wasm: bundled('wasm'),
-      signerScript: bundled('signer.js'),
+      indexerScript: bundled('indexer.js'),
       storage: path.join(context.globalStorageUri.fsPath, 'indexes'),
     };
     this.client = new EngineClient(bundled('engine.js'), installation, {

@@ -6,7 +6,7 @@ import { temporaryFolder } from '../../scripts/project';
 import type { Call, GrepResult, LineRow, Outcome } from '../../src/core/result';
 import type { Caller, Workspace, WorkspaceFolder } from '../../src/core/workspace';
 
-import { Pipeline, type PipelineOptions } from '../../src/server/server';
+import { Pipeline, type PipelineOptions } from '../../src/server/pipeline';
 import type { Installation } from '../../src/core/protocol';
 import { folderWith, onWindows, type Files } from './files';
 
@@ -15,7 +15,7 @@ let built: Promise<string> | undefined;
 /** The engine's bundles and binaries, built once for all tests. */
 export function builtFolder() {
   const folder = built ? '' : temporaryFolder('agent-grep-dist');
-  return (built ??= build(folder, { bundles: ['engine', 'signer'] }).then(() => folder));
+  return (built ??= build(folder, { bundles: ['engine', 'indexer'] }).then(() => folder));
 }
 
 export async function installation(): Promise<Installation> {
@@ -23,7 +23,7 @@ export async function installation(): Promise<Installation> {
   return {
     ripgrep: path.join(dist, 'bin', onWindows ? 'rg.exe' : 'rg'),
     wasm: path.join(dist, 'wasm'),
-    signerScript: path.join(dist, 'signer.js'),
+    indexerScript: path.join(dist, 'indexer.js'),
     storage: folderWith({}, 'storage'),
   };
 }

@@ -3,7 +3,7 @@ import { Pace } from '../../core/pace';
 import type { Span } from '../../core/result';
 import type { Pattern } from '../../request/pattern';
 import { prefilterOf } from '../../request/regex/literals';
-import type { Area, SearchFile } from '../searchScope';
+import type { SearchScope, SearchFile } from '../searchScope';
 import type { Backend, Job, MatchSink, Task } from '../backend';
 import { utf8Of } from '../../files/fileText';
 import { addMatches } from '../ripgrep/jsonOutput';
@@ -29,8 +29,8 @@ export class Fallback implements Backend {
     return new Promise((resolve) => resolve(void this.translation(pattern)));
   }
 
-  list(area: Area, task: Task, found: (relative: string) => void): Promise<void> {
-    return walk(area, task, (relative, kind, skipped) => void (kind === 'file' && !skipped && found(relative)));
+  list(scope: SearchScope, task: Task, found: (relative: string) => void): Promise<void> {
+    return walk(scope, task, (relative, kind, skipped) => void (kind === 'file' && !skipped && found(relative)));
   }
 
   walker(): undefined {

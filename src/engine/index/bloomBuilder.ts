@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { encodingAt, type Root } from '../../access/roots';
 import { isUnsettled, stampOf } from '../../files/fileNames';
-import { encodingOf, isBinary, openFile, piecesOf } from '../../files/fileText';
+import { encodingOf, openFile, piecesOf } from '../../files/fileText';
+import { isBinary } from '../binary';
 import { GramCollector } from './grams';
 
 export interface SigningBatch {
@@ -24,7 +25,7 @@ const LARGEST_FILE = 2 ** 30;
 const FOLDS_TO_ASCII = /\xe2\x84\xaa|\xc5\xbf/g;
 
 /** Reads files and makes their signatures. */
-export class Signer {
+export class BloomBuilder {
   private readonly collector = new GramCollector();
   private readonly buffer = Buffer.allocUnsafeSlow(4 * 2 ** 20);
 

@@ -3,7 +3,7 @@ import { below, commonFolder, isUnder } from '../../files/paths';
 import { attempt, statOf } from '../../files/realPath';
 import { LIMITS } from '../../core/limits';
 import type { Pace } from '../../core/pace';
-import type { Area } from '../searchScope';
+import type { SearchScope } from '../searchScope';
 import { kindOf, openable, readFolder, stampOf, type EntryKind } from '../../files/fileNames';
 import { IGNORE_FILES, IgnoreRules, REPOSITORY_MARKS } from '../ignoreRules';
 
@@ -72,7 +72,7 @@ export class FileTree {
   private pending = new Map<Folder, string[]>();
 
   constructor(
-    readonly area: Area,
+    readonly scope: SearchScope,
     private readonly host: TreeHost,
     private readonly pace: Pace,
   ) {}
@@ -87,13 +87,13 @@ export class FileTree {
   }
 
   /** Has everything read again. */
-  distrust(): void {
+  markAllStale(): void {
     this.startOver = true;
   }
 
   /** Brings the tree up to date with all that has been touched. */
   async update(): Promise<void> {
-    this.rules = new IgnoreRules(this.area.root.real);
+    this.rules = new IgnoreRules(this.scope.root.real);
     const stale = [...this.stale].map((folder) => [folder, new Map(folder.touched)] as const);
     for (const [folder] of stale) folder.touched.clear();
     this.stale.clear();
@@ -138,7 +138,7 @@ export class FileTree {
   }
 
   private async read(folder: Folder): Promise<void> {
-    const location = this.area.locationOf(folder.relative);
+    const location = this.scope.locationOf(folder.relative);
     const stats = statOf(openable(location));
     this.folders.set(folder.relative, folder);
     folder.identity = identityOf(stats);
@@ -161,7 +161,7 @@ export class FileTree {
     if (this.pace.due) await this.pace.rest();
     const relative = below(folder.relative, name);
     const before = folder.children.get(name);
-    const stats = statOf(openable(this.area.locationOf(relative)));
+    const stats = statOf(openable(this.scope.locationOf(relative)));
     if (before instanceof Folder && stats?.isDirectory()) return this.reread(before);
     // A file that is saved by writing another and renaming it keeps its name, and so its verdict.
     const judged = before?.kind === 'file' && (before.listed || (edited && this.skipped.has(relative)));
@@ -176,8 +176,8 @@ export class FileTree {
 
   private async addFolder(parent: Folder, name: string): Promise<void> {
     const relative = below(parent.relative, name);
-    if (this.area.target.holes.includes(relative)) parent.children.set(name, { kind: 'skipped-folder' });
-    else if (this.area.skips.hasFolder(relative) || this.rules.ignoresEntry(relative, true)) {
+    if (this.scope.target.nestedRoots.includes(relative)) parent.children.set(name, { kind: 'skipped-folder' });
+    else if (this.scope.skips.hasFolder(relative) || this.rules.ignoresEntry(relative, true)) {
       parent.children.set(name, { kind: 'skipped-folder' });
       this.skipped.set(relative, 'folder');
     } else {
@@ -191,11 +191,11 @@ export class FileTree {
     const relative = below(folder.relative, name);
     if (kind !== 'file') {
       folder.children.set(name, { kind: kind === 'link' ? 'link' : 'other' });
-      if (kind === 'link' && !this.area.skips.hasFile(relative) && !this.rules.ignoresEntry(relative, false))
+      if (kind === 'link' && !this.scope.skips.hasFile(relative) && !this.rules.ignoresEntry(relative, false))
         this.links.add(relative);
       return;
     }
-    const stats = statOf(openable(this.area.locationOf(relative)));
+    const stats = statOf(openable(this.scope.locationOf(relative)));
     const file: FileNode = { kind, stamp: stampOf(stats), size: stats?.size ?? 0, listed: false };
     folder.children.set(name, file);
     if (stats && stats.nlink > 1) this.hardLinked.set(relative, file);
@@ -204,7 +204,7 @@ export class FileTree {
   }
 
   private judge(folder: Folder, relative: string, file: FileNode, listed: boolean): void {
-    if (!listed || this.area.skips.globs.hasFile(relative)) return void this.skipped.set(relative, 'file');
+    if (!listed || this.scope.skips.globs.hasFile(relative)) return void this.skipped.set(relative, 'file');
     this.skipped.delete(relative);
     if (++this.listed > LIMITS.indexedFiles) throw new Error(`the folder has over ${LIMITS.indexedFiles} files`);
     file.listed = true;
@@ -239,7 +239,7 @@ export class FileTree {
       }
     }
     const skippedFolders =
-      strangers.length > 0 ? [...this.skipped.keys()].filter((folder) => !this.area.skips.hasFolder(folder)) : [];
+      strangers.length > 0 ? [...this.skipped.keys()].filter((folder) => !this.scope.skips.hasFolder(folder)) : [];
     const disputed = skippedFolders.find((folder) => strangers.some((relative) => isUnder(folder, relative)));
     if (disputed !== undefined) throw new Error(`the ignore rules for ${disputed} are not understood`);
   }

@@ -17,7 +17,7 @@ export class Freshness {
   private readonly devices = new Set<number>();
   private losses: number;
   private last: Promise<void> = Promise.resolve();
-  private next: { scope: string; done: Promise<void> } | undefined;
+  private next: { subfolder: string; done: Promise<void> } | undefined;
 
   constructor(
     private readonly tree: FileTree,
@@ -31,13 +31,13 @@ export class Freshness {
 
   watch(folder: Folder, stats: fs.Stats): void {
     if (this.method === 'compare') return;
-    const location = this.tree.area.locationOf(folder.relative);
+    const location = this.tree.scope.locationOf(folder.relative);
     // Any folder may be a mount of another kind.
     if (this.devices.has(stats.dev) || Watches.canVouchFor(location)) {
       this.devices.add(stats.dev);
       folder.watcher = this.watches.add(openable(location), (name, edited) => {
         // A folder's own removal comes under its own name. Only the root has no parent to report it.
-        if (folder === this.tree.top && name === path.basename(location)) this.tree.distrust();
+        if (folder === this.tree.top && name === path.basename(location)) this.tree.markAllStale();
         this.tree.touch(folder, name, edited);
         this.onEvent();
       });
@@ -47,20 +47,20 @@ export class Freshness {
   }
 
   /**
-   * Resolves when the tree shows every change in `scope` made before the call.
+   * Resolves when the tree shows every change in `subfolder` made before the call.
    * Calls that arrive during a pass share the next one.
    */
-  catchUp(scope: string): Promise<void> {
+  catchUp(subfolder: string): Promise<void> {
     if (this.next) {
-      this.next.scope = commonFolder(this.next.scope, scope);
+      this.next.subfolder = commonFolder(this.next.subfolder, subfolder);
       return this.next.done;
     }
-    const next = { scope, done: this.last };
+    const next = { subfolder, done: this.last };
     this.next = next;
     next.done = this.last = this.last.then(async () => {
       this.next = undefined;
       this.isWorking = true;
-      await this.pass(next.scope);
+      await this.pass(next.subfolder);
       this.isWorking = false;
     });
     return next.done;
@@ -73,14 +73,14 @@ export class Freshness {
     this.compareMs = Math.min(this.compareMs ?? Infinity, this.pace.workingTime - start);
   }
 
-  private async pass(scope: string): Promise<void> {
+  private async pass(subfolder: string): Promise<void> {
     const { tree, watches } = this;
     // Either way the event loop turns first, so the searches that the last pass served read a tree at rest.
     await (this.method === 'events' ? watches.barrier() : setImmediate());
-    if (this.losses !== watches.losses && this.method === 'events') tree.distrust();
+    if (this.losses !== watches.losses && this.method === 'events') tree.markAllStale();
     this.losses = watches.losses;
-    compareUnwatched(tree, scope);
-    if (this.method === 'compare') await (scope === '' ? this.audit() : compare(tree, scope, this.pace));
+    compareUnwatched(tree, subfolder);
+    if (this.method === 'compare') await (subfolder === '' ? this.audit() : compare(tree, subfolder, this.pace));
     if (tree.isStale) await tree.update();
     if (!tree.gainedLink) return;
     tree.gainedLink = false;

@@ -1,8 +1,8 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import type { Signing, SigningBatch } from './bloomBuilder';
 
-/** The engine's end of a signer process. Batches are answered in the order in which they were sent. */
-export class SignerProcess {
+/** The engine's end of a indexer process. Batches are answered in the order in which they were sent. */
+export class IndexerProcess {
   private readonly child: ChildProcess;
   private readonly waiting: { resolve(signings: Signing[]): void; reject(error: Error): void }[] = [];
 

@@ -3,7 +3,7 @@ import { paths } from '../../files/paths';
 import { realPath } from '../../files/realPath';
 import { everywhere, type Root, type Target } from '../../access/roots';
 import type { Workspace } from '../../core/workspace';
-import { Area } from '../searchScope';
+import { SearchScope } from '../searchScope';
 import type { Backend } from '../backend';
 import { RootIndex, WORTH_INDEXING, type IndexOptions } from './rootIndex';
 import { Watches } from './watches';
@@ -52,22 +52,22 @@ export class Indexes {
     return index ? index.unready : 'it has not been built yet';
   }
 
-  /** The index, current as of this call, or why the area cannot use one. */
-  async serving(area: Area, workspace: Workspace): Promise<RootIndex | string> {
-    const unready = this.stateOf(area.root, workspace);
-    const index = this.of(area.root);
+  /** The index, current as of this call, or why the scope cannot use one. */
+  async serving(scope: SearchScope, workspace: Workspace): Promise<RootIndex | string> {
+    const unready = this.stateOf(scope.root, workspace);
+    const index = this.of(scope.root);
     if (unready !== undefined || !index) return unready ?? '';
-    if (!area.ignoring) return area.target.kind === 'file' ? 'the path is one file' : 'ignored files are not indexed';
-    if (!(await index.catchUp(area))) return index.unready ?? 'it is catching up with many changes';
-    return index.tree.folders.has(area.target.relative) ? index : 'the path is not indexed';
+    if (!scope.ignoring) return scope.target.kind === 'file' ? 'the path is one file' : 'ignored files are not indexed';
+    if (!(await index.catchUp(scope))) return index.unready ?? 'it is catching up with many changes';
+    return index.tree.folders.has(scope.target.relative) ? index : 'the path is not indexed';
   }
 
   /** Takes note of a scan, which shows what an index has to beat, and whether a small folder has grown. */
-  scanned(area: Area, files: number, ms: number): void {
-    const index = this.of(area.root);
-    if (!index || !area.ignoring || area.target.relative !== '' || !area.filter.isEmpty || !area.recursive) return;
+  scanned(scope: SearchScope, files: number, ms: number): void {
+    const index = this.of(scope.root);
+    if (!index || !scope.ignoring || scope.target.relative !== '' || !scope.filter.isEmpty || !scope.recursive) return;
     index.scanMs = Math.min(index.scanMs || ms, ms);
-    if (index.retired?.small && files >= WORTH_INDEXING.files) this.byRoot.delete(area.root.real);
+    if (index.retired?.small && files >= WORTH_INDEXING.files) this.byRoot.delete(scope.root.real);
   }
 
   /** Starts the indexes that these folders lack. Resolves when they are ready, or have been found of no use. */
@@ -80,12 +80,16 @@ export class Indexes {
     for (const target of targets.filter(({ root }) => lacking.includes(root) && !this.isStoredIn(root))) {
       const { real } = target.root;
       this.of(target.root)?.retire('it is being rebuilt');
-      const index = new RootIndex(new Area(target, { denied: new DeniedPaths(workspace.deniedPaths) }), backend, {
-        ...this.options,
-        watches: this.watches,
-        isBusy: () => this.scans > 0,
-        onProgress: (share) => this.report(real, share),
-      });
+      const index = new RootIndex(
+        new SearchScope(target, { denied: new DeniedPaths(workspace.deniedPaths).through([target]) }),
+        backend,
+        {
+          ...this.options,
+          watches: this.watches,
+          isBusy: () => this.scans > 0,
+          onProgress: (share) => this.report(real, share),
+        },
+      );
       this.byRoot.set(real, { settings: settingsOf(workspace, target), index, started: index.start(fromScratch) });
     }
     await Promise.all([...this.byRoot.values()].map(({ started }) => started));
@@ -116,13 +120,13 @@ export class Indexes {
 }
 
 /** All that decides which files an index holds. */
-function settingsOf(workspace: Workspace, { root, holes }: Target): string {
+function settingsOf(workspace: Workspace, { root, nestedRoots }: Target): string {
   return JSON.stringify([
     root.named,
     root.excludes,
     root.encoding,
     root.languageEncodings,
-    holes,
+    nestedRoots,
     workspace.deniedPaths,
     workspace.ripgrepCommand,
   ]);

@@ -2,20 +2,20 @@ import fs from 'node:fs/promises';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { isUnder } from '../../files/paths';
 import { Pace } from '../../core/pace';
-import { Area, SearchFile } from '../searchScope';
+import { SearchScope, SearchFile } from '../searchScope';
 import { Report, type Backend } from '../backend';
 import { FileTree, type FileNode } from './fileTree';
 import { Freshness } from './freshness';
 import type { Query } from './grams';
 import { Signatures } from './bloomFilters';
-import { signAll } from './indexFiles';
+import { indexFiles } from './indexFiles';
 import { load, storageFile, store, sweep } from './storage';
 import type { Watches } from './watches';
 
 export interface IndexOptions {
   /** A folder of the extension's own. */
   storage: string;
-  signerScript: string;
+  indexerScript: string;
   /** Tests set these, to index a few files and to take the path of other systems. */
   always?: boolean;
   freshness?: 'compare';
@@ -47,7 +47,7 @@ export class RootIndex {
   readonly tree: FileTree;
   readonly freshness: Freshness;
   /** Listed files that have no current entry. Denied files stay here, and are never read. */
-  readonly unsigned = new Map<string, FileNode>();
+  readonly unindexed = new Map<string, FileNode>();
   /** What a scan of the whole folder takes, as far as is known. */
   scanMs = 0;
   private signatures = new Signatures();
@@ -58,21 +58,21 @@ export class RootIndex {
   private auditWanted = false;
   private audited = performance.now();
 
-  /** @param area The whole root, with an agent's denied paths. */
+  /** @param scope The whole root, with an agent's denied paths. */
   constructor(
-    readonly area: Area,
+    readonly scope: SearchScope,
     backend: Pick<Backend, 'list'>,
     private readonly host: IndexHost,
   ) {
     const { signal } = this.stop;
     const pace = new Pace(signal, () => (host.isBusy() ? sleep(BUSY_PAUSE_MS) : setImmediate()));
-    this.file = storageFile(host.storage, area.root);
+    this.file = storageFile(host.storage, scope.root);
     this.tree = new FileTree(
-      area,
+      scope,
       {
         list: async (relative, recursive, found) => {
           const start = performance.now();
-          const part = new Area({ ...area.target, relative }, { recursive, denied: undefined });
+          const part = new SearchScope({ ...scope.target, relative }, { recursive, denied: undefined });
           await backend.list(part, { signal, report: new Report() }, found);
           // Listing is over half of a scan.
           if (relative === '' && recursive) this.scanMs ||= (performance.now() - start) * 1.5;
@@ -102,15 +102,15 @@ export class RootIndex {
     }
   }
 
-  /** Whether the tree is current for this area in time to be of use. */
-  async catchUp(area: Area): Promise<boolean> {
+  /** Whether the tree is current for this scope in time to be of use. */
+  async catchUp(scope: SearchScope): Promise<boolean> {
     const { freshness } = this;
     const patience = this.host.always
       ? 60_000
       : 40 + (freshness.method === 'compare' ? 1.5 * (freshness.compareMs ?? 0) : 0);
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, patience, false)));
-    const done = freshness.catchUp(area.target.relative).then(
+    const done = freshness.catchUp(scope.target.relative).then(
       () => true,
       (error) => void this.fail(error),
     );
@@ -123,32 +123,32 @@ export class RootIndex {
     return inTime === true && !this.retired;
   }
 
-  /** The area's files that may match, and its binary ones. Call it as soon as `catchUp` resolves. */
-  select(area: Area, query: Query): { files: SearchFile[]; binaries: SearchFile[] } {
+  /** The scope's files that may match, and its binary ones. Call it as soon as `catchUp` resolves. */
+  select(scope: SearchScope, query: Query): { files: SearchFile[]; binaries: SearchFile[] } {
     const files: SearchFile[] = [];
     const binaries: SearchFile[] = [];
     for (const { relative, size } of this.signatures.select(query)) {
       // Under any other setting, only files of plain ASCII are signed.
-      if (area.acceptsSigned(relative)) files.push(new SearchFile(area, relative, size, 'utf8'));
+      if (scope.acceptsIndexed(relative)) files.push(new SearchFile(scope, relative, size, 'utf8'));
     }
     for (const { relative, size, kind, current } of this.signatures.plain) {
-      if (current && area.acceptsSigned(relative))
-        (kind === 'binary' ? binaries : files).push(new SearchFile(area, relative, size));
+      if (current && scope.acceptsIndexed(relative))
+        (kind === 'binary' ? binaries : files).push(new SearchFile(scope, relative, size));
     }
-    for (const [relative, { size }] of this.unsigned)
-      if (area.accepts(relative)) files.push(new SearchFile(area, relative, size));
+    for (const [relative, { size }] of this.unindexed)
+      if (scope.accepts(relative)) files.push(new SearchFile(scope, relative, size));
     return { files, binaries };
   }
 
-  /** How many files the area has, before its filters. */
-  count(area: Area): number {
-    const scope = area.target.relative;
-    const isWhole = scope === '' && area.recursive;
+  /** How many files the scope has, before its filters. */
+  count(scope: SearchScope): number {
+    const subfolder = scope.target.relative;
+    const isWhole = subfolder === '' && scope.recursive;
     let total = isWhole ? this.tree.listed : 0;
     for (const folder of isWhole ? [] : this.tree.folders.values()) {
-      if (area.recursive ? isUnder(scope, folder.relative) : folder.relative === scope) total += folder.listed;
+      if (scope.recursive ? isUnder(subfolder, folder.relative) : folder.relative === subfolder) total += folder.listed;
     }
-    for (const relative of this.unsigned.keys()) if (area.contains(relative) && area.isDenied(relative)) total--;
+    for (const relative of this.unindexed.keys()) if (scope.contains(relative) && scope.isDenied(relative)) total--;
     return total;
   }
 
@@ -159,7 +159,7 @@ export class RootIndex {
     this.stop.abort();
     if (this.upkeep !== 'running') clearTimeout(this.upkeep);
     this.tree.dispose();
-    this.unsigned.clear();
+    this.unindexed.clear();
     // A store or load that is under way still uses the memory.
     if (this.upkeep !== 'running') this.signatures.dispose();
     this.signatures = new Signatures();
@@ -173,15 +173,15 @@ export class RootIndex {
 
   private added(relative: string, file: FileNode): void {
     const entry = this.signatures.entries.get(relative);
-    if (entry?.stamp === file.stamp && !this.area.isDenied(relative)) entry.current = true;
+    if (entry?.stamp === file.stamp && !this.scope.isDenied(relative)) entry.current = true;
     else {
-      this.unsigned.set(relative, file);
+      this.unindexed.set(relative, file);
       this.wantUpkeep();
     }
   }
 
   private removed(relative: string, changed: boolean): void {
-    this.unsigned.delete(relative);
+    this.unindexed.delete(relative);
     const entry = this.signatures.entries.get(relative);
     if (entry) entry.current = false;
     if (changed) this.signatures.delete(relative);
@@ -192,8 +192,8 @@ export class RootIndex {
     let [files, bytes] = [0, 0];
     for (const { current, size, kind } of this.signatures.entries.values())
       if (current) [files, bytes] = [files + 1, bytes + (kind === 'binary' ? 0 : size)];
-    for (const [relative, { size }] of this.unsigned)
-      if (!this.area.isDenied(relative)) [files, bytes] = [files + 1, bytes + size];
+    for (const [relative, { size }] of this.unindexed)
+      if (!this.scope.isDenied(relative)) [files, bytes] = [files + 1, bytes + size];
     if (files < WORTH_INDEXING.files && bytes < WORTH_INDEXING.bytes)
       this.retire('the folder is small enough to scan', true);
     else if (this.freshness.method === 'compare') {
@@ -230,12 +230,12 @@ export class RootIndex {
     await this.maintain();
   }
 
-  /** Signs what is unsigned, drops what is gone, and stores the result. */
+  /** Signs what is unindexed, drops what is gone, and stores the result. */
   private async maintain(): Promise<void> {
-    const { signatures, unsigned, area, host } = this;
+    const { signatures, unindexed, scope, host } = this;
     const wasReady = this.unready === undefined;
-    const again = await signAll(
-      { signatures, unsigned, area, script: host.signerScript, signal: this.stop.signal },
+    const again = await indexFiles(
+      { signatures, unindexed, scope, script: host.indexerScript, signal: this.stop.signal },
       (share) => host.onProgress(share),
     );
     this.stop.signal.throwIfAborted();

@@ -3,7 +3,7 @@ import { ENV_FILES, HARMLESS_WORDS, SECRET_FILES } from '../../access/denied';
 import { below } from '../../files/paths';
 import { isAbsoluteGlob } from '../../files/globSyntax';
 import type { Pattern } from '../../request/pattern';
-import type { Area } from '../searchScope';
+import type { SearchScope } from '../searchScope';
 import { STREAMED_LINE_BYTES } from '../backend';
 
 /** A configuration file would add flags silently. */
@@ -73,27 +73,27 @@ export function encodingFlags(encoding: string, pattern: Pattern): string[] {
   return encoding === 'utf8' && !pattern.decodes ? [] : [`--encoding=${encodingName(encoding)}`];
 }
 
-/** The flags and the path with which ripgrep, run in the area's root, walks it. They only save time. */
-export function walkFlags(area: Area): string[] {
-  const { relative, holes } = area.target;
-  const { exclude, keep } = area.filter.filters;
+/** The flags and the path with which ripgrep, run in the scope's root, walks it. They only save time. */
+export function walkFlags(scope: SearchScope): string[] {
+  const { relative, nestedRoots } = scope.target;
+  const { exclude, keep } = scope.filter.filters;
   const excluded = keep.length > 0 ? [] : exclude.filter((glob) => !isAbsoluteGlob(glob));
   const left = [
-    ...(area.ignoring ? area.skips.globs.globs : []),
+    ...(scope.ignoring ? scope.skips.globs.globs : []),
     ...excluded.flatMap((glob) => [glob, glob.startsWith('**/') || !isPlain(relative) ? glob : below(relative, glob)]),
-    ...holes.filter(isPlain).map((hole) => `${hole}/**`),
+    ...nestedRoots.filter(isPlain).map((nested) => `${nested}/**`),
   ];
   const flags = ['--hidden', '--no-ignore-messages', ...pruning(left)];
   let start = relative;
-  if (!area.ignoring) flags.push('--no-ignore');
-  else if (area.rules.standalone) {
+  if (!scope.ignoring) flags.push('--no-ignore');
+  else if (scope.rules.standalone) {
     // Outside a repository nothing stops ripgrep from reading ignore files above the root. Told to read none
     // above where it starts, it has to start at the root.
     flags.push('--no-require-git');
-    if (area.rules.hasRulesAbove) flags.push('--no-ignore-parent');
-    if (area.rules.hasRulesAbove) start = '';
+    if (scope.rules.hasRulesAbove) flags.push('--no-ignore-parent');
+    if (scope.rules.hasRulesAbove) start = '';
   }
-  if (!area.recursive) flags.push(`--max-depth=${start === relative ? 1 : relative.split('/').length + 1}`);
+  if (!scope.recursive) flags.push(`--max-depth=${start === relative ? 1 : relative.split('/').length + 1}`);
   return [...flags, '--', start ? `./${start}` : '.'];
 }
 
@@ -121,7 +121,7 @@ const BY_PATH = SECRET_FILES.filter((glob) => glob.includes('/'));
  * Keeps ripgrep from opening the built-in denied files. Names go in file types, of which the last to match wins.
  * Unlike globs, types spare folders, and can make an exception without bringing back an ignored file.
  */
-export const DENYING = [
+export const DENY_FLAGS = [
   ...['--type-add=any:*', '--type=any'],
   ...fileType('--type-not', 'dotenv', ENV_FILES),
   ...fileType(
@@ -146,14 +146,14 @@ const BULKY = `pack iso img qcow2 vmdk vhd vhdx dmg zip tar gz tgz xz bz2 zst 7z
  * It has no flag to name the files that it leaves out. So bulky ones go to a preprocessor that cannot exist, and
  * the error for each tells the caller to look at its first bytes.
  */
-export const DEFERRING = [
+export const SKIP_BULKY_FLAGS = [
   `--pre=${path.join(process.execPath, 'none')}`,
   ...BULKY.map((extension) => `--pre-glob=*.${extension}`),
 ];
 
-/** Whether `DENYING` covers all that is denied here. It sees only the part of a path below the root. */
-export function canDeny(area: Area): boolean {
+/** Whether `DENY_FLAGS` covers all that is denied here. It sees only the part of a path below the root. */
+export function canDeny(scope: SearchScope): boolean {
   const folders = BY_PATH.map((glob) => glob.split('/')[0]);
-  const names = area.spellings.flatMap((spelling) => spelling.toLowerCase().split('/'));
-  return !area.denied?.custom && !names.some((name) => folders.includes(name));
+  const names = scope.spellings.flatMap((spelling) => spelling.toLowerCase().split('/'));
+  return !scope.denied?.custom && !names.some((name) => folders.includes(name));
 }

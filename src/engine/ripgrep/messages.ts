@@ -9,7 +9,7 @@ const VANISHED = process.platform === 'win32' ? ['2', '3'] : ['2', '20'];
 
 /** Reads ripgrep's standard error. */
 export class Messages {
-  /** The files that `DEFERRING` left unread. */
+  /** The files that `SKIP_BULKY_FLAGS` left unread. */
   readonly deferred: string[] = [];
   /** Paths that could not be read. Those that merely vanished are not among them. */
   readonly failures: { path: string; cause: string }[] = [];

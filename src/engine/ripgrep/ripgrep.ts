@@ -9,16 +9,17 @@ import type { Span } from '../../core/result';
 import { clip, oneLine } from '../../core/wording';
 import { invalidAt, type Pattern } from '../../request/pattern';
 import { prefilterOf } from '../../request/regex/literals';
-import type { Area, SearchFile } from '../searchScope';
+import type { SearchScope, SearchFile } from '../searchScope';
 import type { Backend, Job, Task } from '../backend';
 import { pathFromBytes } from '../../files/fileNames';
-import { isText, openFile, textOf } from '../../files/fileText';
+import { openFile, textOf } from '../../files/fileText';
+import { isText } from '../binary';
 import { planBatches } from './batches';
 import {
   ALWAYS,
   canDeny,
-  DEFERRING,
-  DENYING,
+  SKIP_BULKY_FLAGS,
+  DENY_FLAGS,
   encodingFlags,
   encodingName,
   outputFlags,
@@ -43,7 +44,7 @@ export class Ripgrep implements Backend {
   ) {}
 
   async check(pattern: Pattern, signal: AbortSignal): Promise<void> {
-    if (!pattern.unproven) return;
+    if (!pattern.needsRipgrepCheck) return;
     await this.spans(pattern, [], signal).catch(async (error: Error) => {
       // An error's position should be in the pattern as it was typed.
       const isMisplaced = error instanceof GrepError && error.code === 'InvalidPattern' && !pattern.hasNul;
@@ -59,7 +60,7 @@ export class Ripgrep implements Backend {
     return reader.spans;
   }
 
-  async list(area: Area, { signal, report }: Task, found: (relative: string) => void): Promise<void> {
+  async list(scope: SearchScope, { signal, report }: Task, found: (relative: string) => void): Promise<void> {
     let pending = Buffer.alloc(0);
     let silent = true;
     const reader: OutputReader = {
@@ -73,37 +74,37 @@ export class Ripgrep implements Backend {
       },
       end: () => (pending.length === 0 ? 0 : undefined),
     };
-    const args = ['--files', '--null', ...walkFlags(area)];
-    const { messages, exit } = await this.run({ args, cwd: area.root.real, signal }, reader);
+    const args = ['--files', '--null', ...walkFlags(scope)];
+    const { messages, exit } = await this.run({ args, cwd: scope.root.real, signal }, reader);
     // A listing has no summary, to tell a fatal error from unreadable folders, or an empty folder from a dead command.
     const complained = exit !== 0 && messages.text !== '' && !/\(os error \d+\)/.test(messages.text);
     if (complained || (silent && !(await this.starts(signal)))) throw await this.failure(exit, messages, signal);
-    this.reportFailures(area, messages, report);
+    this.reportFailures(scope, messages, report);
   }
 
-  walker(area: Area): ((job: Job) => Promise<SearchFile[]>) | undefined {
+  walker(scope: SearchScope): ((job: Job) => Promise<SearchFile[]>) | undefined {
     // One `--encoding` would misread files with a byte-order mark, and no flag selects files as `include` does.
-    const able = area.target.kind === 'folder' && isAllUtf8(area.root) && !area.filter.selects && canDeny(area);
-    return able ? (job) => this.walk(area, job) : undefined;
+    const able = scope.target.kind === 'folder' && isAllUtf8(scope.root) && !scope.filter.selects && canDeny(scope);
+    return able ? (job) => this.walk(scope, job) : undefined;
   }
 
-  private async walk(area: Area, job: Job): Promise<SearchFile[]> {
+  private async walk(scope: SearchScope, job: Job): Promise<SearchFile[]> {
     const args = [
       ...encodingFlags('utf8', job.pattern),
-      ...DEFERRING,
-      ...(area.denied ? DENYING : []),
-      ...walkFlags(area),
+      ...SKIP_BULKY_FLAGS,
+      ...(scope.denied ? DENY_FLAGS : []),
+      ...walkFlags(scope),
     ];
-    const messages = await this.find(job, { args, cwd: area.root.real }, (bytes) => {
+    const messages = await this.find(job, { args, cwd: scope.root.real }, (bytes) => {
       // A copy, since a slice would keep its whole chunk alive.
       const relative = pathFromBytes(Buffer.from(bytes.slice(2), 'latin1'));
-      const file = area.accepts(relative) ? area.file(relative) : undefined;
+      const file = scope.accepts(relative) ? scope.file(relative) : undefined;
       return file && isText(file, job) ? file : undefined;
     });
-    this.reportFailures(area, messages, job.report);
+    this.reportFailures(scope, messages, job.report);
     const deferred = messages.deferred
-      .filter((relative) => area.accepts(relative))
-      .map((relative) => area.file(relative));
+      .filter((relative) => scope.accepts(relative))
+      .map((relative) => scope.file(relative));
     return deferred.filter((file) => {
       // A message spells a name with loss, and a name with a line end in it could forge one.
       const isReal = realPath(file.location) === file.location && statOf(file.location)?.isFile();
@@ -138,14 +139,14 @@ export class Ripgrep implements Backend {
     ];
     const args = [...flags, '--'].concat(files.map(argumentFor));
     let next = 0;
-    const messages = await this.find(job, { args, cwd: files[0].area.root.real }, (bytes) => {
+    const messages = await this.find(job, { args, cwd: files[0].scope.root.real }, (bytes) => {
       // One thread keeps the order of its arguments.
       const name = /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
       while (next < files.length && argumentFor(files[next]) !== name) next++;
       if (next === files.length) throw new Error('ripgrep named a file that it was not given');
       return files[next];
     });
-    for (const { path, cause } of messages.failures) job.report.unreadable.set(files[0].area.file(path).path, cause);
+    for (const { path, cause } of messages.failures) job.report.unreadable.set(files[0].scope.file(path).path, cause);
   }
 
   /** An unsaved file, one in an encoding that ripgrep lacks, or one whose name cannot be an argument. */
@@ -163,7 +164,7 @@ export class Ripgrep implements Backend {
     if (typeof input === 'string' && !mayMatch(input)) return void job.report.searched++;
     try {
       const args = [...encodingFlags(typeof input === 'string' ? 'utf8' : encoding, job.pattern), '-'];
-      const messages = await this.find(job, { args, cwd: file.area.root.real, input }, () => file);
+      const messages = await this.find(job, { args, cwd: file.scope.root.real, input }, () => file);
       for (const { cause } of messages.failures) job.report.unreadable.set(file.path, cause);
     } finally {
       if (typeof input === 'number') fs.closeSync(input);
@@ -192,9 +193,9 @@ export class Ripgrep implements Backend {
     return messages;
   }
 
-  private reportFailures(area: Area, messages: Messages, report: Task['report']): void {
+  private reportFailures(scope: SearchScope, messages: Messages, report: Task['report']): void {
     for (const { path, cause } of messages.failures) {
-      if (area.loses(path)) report.unreadable.set(area.file(path).path || '.', cause);
+      if (scope.isSearchedPath(path)) report.unreadable.set(scope.file(path).path || '.', cause);
     }
   }
 

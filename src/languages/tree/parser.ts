@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import pLimit from 'p-limit';
-import type { Clock } from '../../symbols/clock';
+import type { Pace } from '../../core/pace';
 import type { Grammar } from './grammars';
 
 export interface Parsed {
@@ -44,11 +44,11 @@ export class Parsers {
 
   constructor(private readonly wasmFolder: string) {}
 
-  /** The tree lives only while `use` runs. Undefined if time runs out or the parser loses its way. */
-  parse<T>(grammar: Grammar, text: string, clock: Clock, use: (parsed: Parsed) => Promise<T>): Promise<T | undefined> {
+  /** The tree lives only while `use` runs. Undefined if the parser loses its way. */
+  parse<T>(grammar: Grammar, text: string, pace: Pace, use: (parsed: Parsed) => Promise<T>): Promise<T | undefined> {
     return this.inTurn(async () => {
       const { parser, query } = this.loaded.get(grammar) ?? (await this.load(grammar));
-      const tree = await parseInSteps(parser, text, clock);
+      const tree = await parseInSteps(parser, text, pace);
       try {
         return tree && (await use({ root: tree.rootNode, query }));
       } finally {
@@ -70,19 +70,15 @@ export class Parsers {
   }
 }
 
-async function parseInSteps(
-  parser: TreeSitter.Parser,
-  text: string,
-  clock: Clock,
-): Promise<TreeSitter.Tree | undefined> {
+async function parseInSteps(parser: TreeSitter.Parser, text: string, pace: Pace): Promise<TreeSitter.Tree | undefined> {
   const chunk = (index: number): string => text.slice(index, index + CHUNK);
   let reports = 0;
   const progressCallback = (): boolean => ++reports % REPORTS_PER_PAUSE === 0;
   try {
-    while (reports * 100 <= text.length * STEPS_PER_CHARACTER && !clock.expired) {
+    while (reports * 100 <= text.length * STEPS_PER_CHARACTER) {
       const tree = parser.parse(chunk, null, { progressCallback });
       if (tree) return tree;
-      if (clock.due) await clock.rest();
+      if (pace.due) await pace.rest();
     }
     return undefined;
   } finally {

@@ -1,5 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { Clock } from '../../symbols/clock';
+import type { Pace } from '../../core/pace';
 import type { Grammar } from './grammars';
 import { addScopes, definitionAt, definitionTag, referenceAt } from '../lexicalTags';
 import { rewriteMacros } from './macros';
@@ -19,13 +19,13 @@ const NOT_CODE = /^\s*#\s*(?:include|import|pragma|error|warning|region|endregio
 /** What to tag: the places of some names, the definitions outside functions, or every definition. */
 export type Wanted = Focus | 'outline' | 'definitions';
 
-/** Tags by tree-sitter. Undefined if the file cannot be parsed in the time or the memory that there is. */
+/** Tags by tree-sitter. Undefined if the file cannot be parsed in the memory that there is. */
 export async function treeTags(
   source: Source,
   grammar: Grammar,
   wanted: Wanted,
   parsers: Parsers,
-  clock: Clock,
+  pace: Pace,
 ): Promise<Tag[] | undefined> {
   const places = typeof wanted === 'string' ? undefined : source.places(wanted);
   // C has no functions inside functions, and each body that is parsed is a chance for a macro to derail the parser.
@@ -36,8 +36,8 @@ export async function treeTags(
   const attempt = async (pruning: Pruning, isLast: boolean): Promise<Tag[] | undefined> => {
     const text = textToParse(source, grammar, pruning);
     if (text.length > MAX_PARSED) return undefined;
-    return parsers.parse(grammar, text, clock, async (parsed) =>
-      parsed.root.hasError && !isLast ? undefined : new TreeReader(source, grammar, parsed, text).tags(places, clock),
+    return parsers.parse(grammar, text, pace, async (parsed) =>
+      parsed.root.hasError && !isLast ? undefined : new TreeReader(source, grammar, parsed, text).tags(places, pace),
     );
   };
   return (await attempt(pruned, !canRetry)) ?? (canRetry ? attempt([], true) : undefined);
@@ -76,7 +76,7 @@ class TreeReader {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.rowStarts.push(at + 1);
   }
 
-  async tags(places: Place[] | undefined, clock: Clock): Promise<Tag[]> {
+  async tags(places: Place[] | undefined, pace: Pace): Promise<Tag[]> {
     const rows = places ? [...new Set(places.map((place) => place.row))] : [...this.rowStarts.keys()];
     const parsed = this.regions.flatMap(({ role, tag }) => (role === 'definition' && tag ? [tag] : []));
     const macros = this.grammar.macros === 'c' ? rows.flatMap((row) => this.macroOn(row) ?? []) : [];
@@ -87,7 +87,7 @@ class TreeReader {
     const tags: Tag[] = [];
     let next = 0;
     for (const place of places) {
-      if (clock.due) await clock.rest();
+      if (pace.due) await pace.rest();
       const index = this.rowStarts[place.row] + place.column;
       while (next < this.regions.length && this.regions[next].start <= index) next++;
       const region = nearest(this.regions[next - 1], (outer) => index < outer.end);

@@ -1,7 +1,7 @@
 import { isUnder } from '../../files/paths';
 import type { Call, Lead, AdvisedNote, NoteCode } from '../../core/result';
 import { clip, oneLine, plural, quote, showPath } from '../../core/wording';
-import type { Area, SearchFile } from '../../engine/searchScope';
+import type { SearchScope, SearchFile } from '../../engine/searchScope';
 import { FileFilter } from '../../engine/fileFilter';
 import { spellingsIn } from '../../request/spellings';
 import type { Search } from '../../request/search';
@@ -30,11 +30,11 @@ const MOST_LEADS = 5;
 
 /** Turns findings into leads: the smallest changes to the call first, and no lead that adds nothing new. */
 export class LeadWriter {
-  private readonly filters = new Map<Area, FileFilter>();
+  private readonly filters = new Map<SearchScope, FileFilter>();
 
   constructor(
     private readonly search: Search,
-    private readonly areas: Area[],
+    private readonly scopes: SearchScope[],
     /** Every change includes this. */
     private readonly baseChange: Call,
   ) {}
@@ -68,20 +68,20 @@ export class LeadWriter {
   }
 
   barrierOf(file: SearchFile, zone: Zone): Barrier {
-    const { relative, area } = file;
+    const { relative, scope } = file;
     const { input } = this.search;
-    const own = this.areas.find(({ root, target }) => root === area.root && isUnder(target.relative, relative));
+    const own = this.scopes.find(({ root, target }) => root === scope.root && isUnder(target.relative, relative));
     const fields: string[] = own
       ? own.filter.objections(relative)
-      : ['path', ...this.filterWithoutPath(area).objections(relative)];
+      : ['path', ...this.filterWithoutPath(scope).objections(relative)];
     if (input.recursive === false && !own?.contains(relative)) fields.push('recursive');
     const isLifted = zone === 'ignored' && (input.include_all || (own && !own.ignoring));
     return { fields, zone: isLifted ? 'plain' : zone };
   }
 
-  private filterWithoutPath(area: Area): FileFilter {
-    const filter = this.filters.get(area) ?? new FileFilter(this.areas[0].filter.filters, area.target);
-    this.filters.set(area, filter);
+  private filterWithoutPath(scope: SearchScope): FileFilter {
+    const filter = this.filters.get(scope) ?? new FileFilter(this.scopes[0].filter.filters, scope.target);
+    this.filters.set(scope, filter);
     return filter;
   }
 
@@ -139,7 +139,7 @@ export class LeadWriter {
 }
 
 /** With no `path`, a call would go back to the workspace. */
-function widestPath({ area: { root } }: SearchFile): string | null {
+function widestPath({ scope: { root } }: SearchFile): string | null {
   return root.kind === 'worktree' ? root.named : null;
 }
 

@@ -1,7 +1,7 @@
 import { everywhere, type Root } from '../../access/roots';
 import { linked } from '../../core/signals';
 import type { Call, Lead, AdvisedNote } from '../../core/result';
-import { Area, type SearchFile } from '../../engine/searchScope';
+import { SearchScope, type SearchFile } from '../../engine/searchScope';
 import { Report } from '../../engine/backend';
 import type { Searcher } from '../../engine/searcher';
 import type { Survey } from '../../engine/survey';
@@ -17,7 +17,7 @@ export interface Look {
   /** The pattern to vary, and what the call must change to be a search for it. */
   typed: PatternOptions & { pattern: string };
   baseChange: Call;
-  areas: Area[];
+  scopes: SearchScope[];
   roots: Root[];
   searcher: Searcher;
   budgetMs: number;
@@ -27,7 +27,7 @@ export interface Look {
 export interface Sighting {
   leads: Lead[];
   notes: AdvisedNote[];
-  /** One for each area, unless time ran out. */
+  /** One for each scope, unless time ran out. */
   surveys: Survey[] | undefined;
 }
 
@@ -39,21 +39,23 @@ const SAMPLE_FILES = 200;
 
 /** Looks for the near misses of an empty answer. One wide search finds the files, and narrow ones say how they match. */
 export async function lookAround(look: Look): Promise<Sighting> {
-  const { search, areas, searcher, budgetMs } = look;
+  const { search, scopes, searcher, budgetMs } = look;
   const casting = new Stage(look.signal, budgetMs - SORTING_MS);
   const sorting = new Stage(look.signal, budgetMs - WRITING_MS);
   const variants = variantsOf(look.typed);
   const net = new Net(netOf(variants, look.typed), searcher, casting.signal);
-  const writer = new LeadWriter(search, areas, look.baseChange);
-  const survey = (area: Area): Promise<Survey> =>
-    searcher.survey(area, { signal: casting.signal, report: new Report() });
-  const wide = wideAreas(look);
-  const own = areas.map(survey);
+  const writer = new LeadWriter(search, scopes, look.baseChange);
+  const survey = (scope: SearchScope): Promise<Survey> =>
+    searcher.survey(scope, { signal: casting.signal, report: new Report() });
+  const wide = wideScopes(look);
+  const own = scopes.map(survey);
   let surveys: Survey[] | undefined;
   await casting.run([
     net.castOverPlain(wide, (file) => writer.barrierOf(file, 'binary').fields.length === 0),
     Promise.all(own).then((all) => void (surveys = all)),
-    ...wide.map(async (area) => net.castOverIgnored(area, await (own[areas.indexOf(area)] ?? survey(area)), areas)),
+    ...wide.map(async (scope) =>
+      net.castOverIgnored(scope, await (own[scopes.indexOf(scope)] ?? survey(scope)), scopes),
+    ),
   ]);
 
   const zones = net.files;
@@ -73,18 +75,18 @@ export async function lookAround(look: Look): Promise<Sighting> {
 }
 
 /** The whole workspace, or only the place itself where that lies outside it. */
-function wideAreas({ areas, roots }: Look): Area[] {
-  const targets = areas.some((area) => area.root.kind === 'outside')
-    ? areas.map((area) => area.target)
+function wideScopes({ scopes, roots }: Look): SearchScope[] {
+  const targets = scopes.some((scope) => scope.root.kind === 'outside')
+    ? scopes.map((scope) => scope.target)
     : everywhere(roots);
   return targets.map((target) => {
-    const isSame = (area: Area): boolean =>
-      area.root === target.root &&
-      area.target.relative === target.relative &&
-      area.filter.isEmpty &&
-      area.recursive &&
-      area.ignoring;
-    return areas.find(isSame) ?? new Area(target, { denied: areas[0].denied });
+    const isSame = (scope: SearchScope): boolean =>
+      scope.root === target.root &&
+      scope.target.relative === target.relative &&
+      scope.filter.isEmpty &&
+      scope.recursive &&
+      scope.ignoring;
+    return scopes.find(isSame) ?? new SearchScope(target, { denied: scopes[0].denied });
   });
 }
 

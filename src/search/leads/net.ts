@@ -1,5 +1,5 @@
 import { isUnder } from '../../files/paths';
-import { Area, type SearchFile } from '../../engine/searchScope';
+import { SearchScope, type SearchFile } from '../../engine/searchScope';
 import { Report, type Job } from '../../engine/backend';
 import type { Searcher } from '../../engine/searcher';
 import { NOISE, VERSION_CONTROL } from '../../engine/skipRules';
@@ -34,24 +34,24 @@ export class Net {
   }
 
   /** @param wanted Whether a binary file is worth a look. */
-  async castOverPlain(areas: Area[], wanted: (file: SearchFile) => boolean): Promise<void> {
+  async castOverPlain(scopes: SearchScope[], wanted: (file: SearchFile) => boolean): Promise<void> {
     const job = this.job('plain');
-    await this.searcher.search(areas, job);
+    await this.searcher.search(scopes, job);
     await this.searcher.searchFiles(job.report.binaries.filter(wanted), { ...this.job('binary'), asText: true });
   }
 
-  /** Searches what an area skips, starting with what is in the call's own `path`. */
-  async castOverIgnored(area: Area, { skipped }: Survey, own: Area[]): Promise<void> {
+  /** Searches what a scope skips, starting with what is in the call's own `path`. */
+  async castOverIgnored(scope: SearchScope, { skipped }: Survey, own: SearchScope[]): Promise<void> {
     const nameOf = (relative: string): string => relative.slice(relative.lastIndexOf('/') + 1);
     const isOwn = (relative: string): boolean =>
       own.some(
         ({ root, target }) =>
-          root === area.root && (isUnder(target.relative, relative) || isUnder(relative, target.relative)),
+          root === scope.root && (isUnder(target.relative, relative) || isUnder(relative, target.relative)),
       );
     const order = (relative: string): number => 2 * Number(NOISE.includes(nameOf(relative))) + Number(!isOwn(relative));
     const entries = [...skipped].filter(([relative]) => !VERSION_CONTROL.includes(nameOf(relative)));
-    const { target, denied } = area;
-    const everything = new Area(target, { includeAll: true, denied });
+    const { target, denied } = scope;
+    const everything = new SearchScope(target, { includeAll: true, denied });
     const job = this.job('ignored');
     const found: SearchFile[] = [];
     const flush = (): Promise<void> => this.searcher.searchFiles(found.splice(0), job);
@@ -62,8 +62,8 @@ export class Net {
     for (const [relative, kind] of entries.sort(([a], [b]) => order(a) - order(b))) {
       if (kind === 'file') await offer(relative);
       else {
-        const folder = new Area(
-          { ...target, relative, named: area.locationOf(relative) },
+        const folder = new SearchScope(
+          { ...target, relative, named: scope.locationOf(relative) },
           { includeAll: true, denied },
         );
         await walk(folder, job, (inner, innerKind) => (innerKind === 'file' ? offer(inner) : undefined));

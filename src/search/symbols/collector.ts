@@ -1,6 +1,6 @@
 /** Gathers the tags of many files within a search's time and memory. */
 import { definitionOn } from '../../languages/lexical/definitions';
-import type { Clock } from '../../symbols/clock';
+import type { Clock } from './clock';
 import type { Corpus, CorpusFile } from './corpus';
 import type { Matcher } from './matcher';
 import type { TaggedFile } from './order';

@@ -1,4 +1,4 @@
-import { Clock, type Time } from '../../symbols/clock';
+import { Clock, type Time } from './clock';
 import { centralFirst, Collector } from './collector';
 import type { Corpus, CorpusFile } from './corpus';
 import { hashOf, NameSet, rankFiles, type GraphFile } from './graph';

@@ -1,5 +1,5 @@
 /** Ranks files by how much other files refer to them: PageRank over the names that one defines and another uses. */
-import type { Clock } from '../../symbols/clock';
+import type { Clock } from './clock';
 import { moduleName } from '../../languages/identifiers';
 import type { Source } from '../../languages/source';
 import { standing } from './standing';

@@ -1,6 +1,6 @@
 import { languageOf } from '../../languages/languages';
 import { FileCache } from './cache';
-import type { Clock } from '../../symbols/clock';
+import type { Clock } from './clock';
 import type { Corpus, CorpusFile } from './corpus';
 import { grammarOf } from '../../languages/tree/grammars';
 import { hashOf, NameSet, usedNames } from './graph';

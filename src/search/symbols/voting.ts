@@ -1,5 +1,5 @@
 /** Chooses the files whose references decide the order of a search's rows. */
-import type { Clock } from '../../symbols/clock';
+import type { Clock } from './clock';
 import { byPath, centralFirst } from './collector';
 import type { Corpus, CorpusFile } from './corpus';
 import { hashOf, MAX_DEFINERS, NameSet, rankFiles, type GraphFile } from './graph';

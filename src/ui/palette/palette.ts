@@ -6,14 +6,7 @@ import type { SearchService } from '../../tool/searchService';
 import type { Annotator } from '../results/annotate';
 import { pageOf, withChange } from '../calls';
 import type { Opener } from '../results/opener';
-import {
-  askGlobs,
-  flip,
-  type GlobField,
-  type PaletteButton,
-  paletteButtons,
-  type PaletteControl,
-} from './options';
+import { askGlobs, flip, type GlobField, type PaletteButton, paletteButtons, type PaletteControl } from './options';
 import { firstChoice, needsSpans, type PaletteRow, paletteRows } from './rows';
 import { mayHighlight, promptText } from '../pickText';
 import { Preview } from './preview';

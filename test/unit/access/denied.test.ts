@@ -100,7 +100,8 @@ underEachEngine('denied paths', (project) => {
     });
     for (const name of ['notes.txt', 'alias.pem', '.aws/credentials'])
       await p.refuses({ pattern: 'TOKEN', path: name }, 'PermissionDenied');
-    await p.expect({ pattern: 'TOKEN', path: '.aws' }, []);
+    const { text, outcome } = await p.expect({ pattern: 'TOKEN', path: '.aws' }, []);
+    assert.deepEqual(outcome.leads, [], text);
   });
 
   it('grow by settings, and only the user can exempt', async () => {

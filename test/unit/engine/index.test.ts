@@ -143,7 +143,7 @@ describe('a stored index', () => {
     const first = await Project.of(BASE, { engine: 'index' });
     first.close();
     assert.equal(
-      await searched(await reopen(first, { signerScript: 'no-such-script' }), 'alpha_one', ['src/a.txt']),
+      await searched(await reopen(first, { indexerScript: 'no-such-script' }), 'alpha_one', ['src/a.txt']),
       1,
     );
   });
@@ -228,7 +228,7 @@ describe('the index', () => {
   });
 
   it('gives way to a scan when it cannot be built', async () => {
-    const p = await Project.of(BASE, { engine: 'index', options: { signerScript: 'no-such-script' } });
+    const p = await Project.of(BASE, { engine: 'index', options: { indexerScript: 'no-such-script' } });
     assert.match(await reason(p), /^it failed/);
     await p.expect('alpha_one', ['src/a.txt:1']);
   });

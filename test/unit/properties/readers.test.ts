@@ -41,7 +41,7 @@ describe('for any string', function () {
     await fc.assert(
       fc.asyncProperty(syntaxSoup, async (typed) => {
         const pattern = await orTypedError('InvalidPattern', () => compilePattern(typed, {}));
-        if (pattern && !pattern.unproven)
+        if (pattern && !pattern.needsRipgrepCheck)
           assert.ok(compiles(regexFlags(pattern)), 'it vouched for a pattern that ripgrep refuses');
         // Ripgrep's own group around a pattern lets `a)(b` and `)\` compile, and no argument holds these.
         const comparable = typed !== '' && typed.isWellFormed() && !/\0|\).*(?:\(|\\$)/s.test(typed);

@@ -68,8 +68,12 @@ export class Pipeline {
       await backend.check(search.pattern, time.searching);
       if (location.kind === 'needs-consent')
         return { ask: 'consent', place: { named: location.named, real: location.real } };
-      const { areas, places } = await makePlan(read, this.searcher(backend, request.workspace, rights), time.searching);
-      return { ask: areas[0].root.kind === 'outside' ? 'nothing' : 'confirmation', places };
+      const { scopes, places } = await makePlan(
+        read,
+        this.searcher(backend, request.workspace, rights),
+        time.searching,
+      );
+      return { ask: scopes[0].root.kind === 'outside' ? 'nothing' : 'confirmation', places };
     });
   }
 
@@ -99,7 +103,7 @@ export class Pipeline {
           if (!(error instanceof FileChanged) || tries === TRIES) throw error;
         } finally {
           // After the answer has gone out.
-          const used = plan.areas.some((area) => area.root.kind === 'workspace' && area.target.kind === 'folder');
+          const used = plan.scopes.some((scope) => scope.root.kind === 'workspace' && scope.target.kind === 'folder');
           if (used) setImmediate(() => void this.openIndexes(workspace, plan.roots, false).catch(console.error));
         }
       }
@@ -115,7 +119,10 @@ export class Pipeline {
   scopes({ location, lines, workspace }: Argument<'scopes'>): Reply<'scopes'> {
     const home = rootOf(rootsOf(workspace.folders), location);
     const setting = home ? encodingAt(home.root, home.relative) : workspace.encoding;
-    const scopes = enclosingScopes({ location, setting, unsaved: this.unsavedTexts(undefined).get(location) }, lines);
+    const scopes = enclosingScopes(
+      { location, configuredEncoding: setting, unsaved: this.unsavedTexts(undefined).get(location) },
+      lines,
+    );
     return lines.map((_, i) => scopes[i] ?? null);
   }
 
