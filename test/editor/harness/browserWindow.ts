@@ -5,8 +5,9 @@ import { requireChromium } from './systemPackages';
 import { windowSize, type Window, type WindowRequest } from './window';
 
 /** code-server's workbench in headless Chromium. */
-export async function openBrowserWindow({ profile, vsix, target, flags, onClose }: WindowRequest): Promise<Window> {
-  const server = await startCodeServer(profile, vsix, ['--auth', 'none', ...flags]);
+export async function openBrowserWindow(request: WindowRequest): Promise<Window> {
+  const { harness, profile, vsix, target, flags, onClose } = request;
+  const server = await startCodeServer(profile, vsix, ['--auth', 'none', ...flags], harness);
   onClose(() => server.stop());
   const browser = await chromium.launch({ executablePath: requireChromium(), args: quietBrowserFlags });
   onClose(() => browser.close());

@@ -4,13 +4,17 @@ import { downloadAndUnzipVSCode, runVSCodeCommand } from '@vscode/test-electron'
 import { _electron as electron } from 'playwright-core';
 import { cacheFolder } from '../../../scripts/project';
 import { quietBrowserFlags } from './profile';
+import { releases, type ChatHarness } from './releases';
 import { windowSize, type Window, type WindowRequest } from './window';
 
 /** The release inside the code-server that the same tests run on, so that one set of selectors serves both. */
-const release = { version: '1.139.1', cachePath: path.join(cacheFolder, 'desktop') };
+function releaseOf(harness: ChatHarness): { version: string; cachePath: string } {
+  return { version: releases[harness].vscode, cachePath: path.join(cacheFolder, 'desktop') };
+}
 
 /** Downloads desktop VS Code into the cache, unless it is there. Returns its executable. */
-export async function installDesktop(): Promise<string> {
+export async function installDesktop(harness: ChatHarness): Promise<string> {
+  const release = releaseOf(harness);
   fs.mkdirSync(release.cachePath, { recursive: true });
   const executable = await downloadAndUnzipVSCode(release);
   // test-electron 2.5 expects the macOS executable to be called Electron, and newer releases call it Code.
@@ -21,14 +25,15 @@ export async function installDesktop(): Promise<string> {
  * Desktop VS Code, driven through Playwright. test-electron's `runTests` would not do: it gives no hold on the window,
  * always turns Workspace Trust off, and puts the editor in a test mode that refuses to show dialogs.
  */
-export async function openDesktopWindow({ profile, vsix, target, flags, onClose }: WindowRequest): Promise<Window> {
-  const executablePath = await installDesktop();
+export async function openDesktopWindow(request: WindowRequest): Promise<Window> {
+  const { harness, profile, vsix, target, flags, onClose } = request;
+  const executablePath = await installDesktop(harness);
   const { env } = profile;
   // On Windows the command is a batch file, whose arguments test-electron hands to a shell as they are.
   const install = [...profile.flags, '--install-extension', vsix].map((argument) =>
     process.platform === 'win32' ? `"${argument}"` : argument,
   );
-  await runVSCodeCommand(install, { ...release, reuseMachineInstall: true, spawn: { env } });
+  await runVSCodeCommand(install, { ...releaseOf(harness), reuseMachineInstall: true, spawn: { env } });
 
   const args = [
     ...(target ? [target] : []),

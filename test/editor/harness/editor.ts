@@ -6,22 +6,26 @@ import { openDesktopWindow } from './desktopWindow';
 import { ExtensionHost } from './extensionHost';
 import type { ScriptedModel } from './model';
 import { createProfile } from './profile';
+import type { ChatHarness } from './releases';
 import { installEditor, packagedExtension } from './setup';
 import { until } from './until';
 
 export interface EditorOptions {
   /** None opens an empty window, and several a multi-root workspace. */
   folders: string[];
-  /** User settings. */
+  /** User settings. In code-server, one with `machine` scope takes effect only through `configure`. */
   settings?: Record<string, unknown>;
   /** False opens the folders in Restricted Mode. */
   trusted?: boolean;
   /** Offered to chat as a model of the user's own. */
   model?: ScriptedModel;
+  /** The harness that its chats run in, which also chooses the editor's release. The default is Local. */
+  harness?: ChatHarness;
 }
 
 export interface Editor {
   page: Page;
+  harness: ChatHarness;
   /**
    * Calls `fn(vscode, ...args)` in the extension host. The function travels as text, so it sees none of the variables
    * around it. Arguments and result travel as JSON, and an error keeps its name and message.
@@ -47,11 +51,23 @@ const testSettings = {
   'workbench.reduceMotion': 'on',
 };
 
+const harnessSettings = {
+  Local: {},
+  Copilot: {
+    // The harness needs both of these to use a model of the user's own, and so to run without an account.
+    'chat.agentHost.byokModels.enabled': true,
+    'chat.agentHost.byokModels.directEndpoints.enabled': true,
+    'chat.agentHost.githubMcpServer.enabled': false,
+    'chat.agentHost.experimental.prewarmSessions': false,
+  },
+};
+
 /** Every editor that has been opened and not closed. */
 export const openEditors = new Set<Editor>();
 
 /** Opens a real editor on a new profile, with the packaged extension installed. */
-export async function openEditor({ folders, settings, trusted = true, model }: EditorOptions): Promise<Editor> {
+export async function openEditor(options: EditorOptions): Promise<Editor> {
+  const { folders, settings, trusted = true, model, harness = 'Local' } = options;
   const openWindow = (await installEditor()) === 'desktop' ? openDesktopWindow : openBrowserWindow;
   const vsix = packagedExtension();
   const steps: (() => unknown)[] = [];
@@ -61,7 +77,7 @@ export async function openEditor({ folders, settings, trusted = true, model }: E
   };
 
   try {
-    const profile = await createProfile({ ...testSettings, ...settings });
+    const profile = await createProfile({ ...testSettings, ...harnessSettings[harness], ...settings });
     onClose(() => profile.remove());
     if (model) profile.write('user/User/chatLanguageModels.json', [model.provider]);
     const roots = folders.map((folder) => ({ path: path.resolve(folder) }));
@@ -76,11 +92,12 @@ export async function openEditor({ folders, settings, trusted = true, model }: E
     profile.env.AGENT_GREP_DRIVER = host.address;
 
     const flags = trusted ? ['--disable-workspace-trust'] : [];
-    const window = await openWindow({ profile, vsix, target, flags, onClose });
+    const window = await openWindow({ harness, profile, vsix, target, flags, onClose });
     await until('the extension host to start', () => host.starts > 0, 120_000);
 
     const editor: Editor = {
       page: window.page,
+      harness,
       run: host.run.bind(host),
       async configure(changes) {
         for (const change of Object.entries(changes)) {

@@ -7,27 +7,39 @@ export interface ToolCall {
   input: object;
 }
 
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters?: object;
+}
+
 /** The parts of an OpenAI chat request that the tests read. */
 export interface ChatRequest {
+  model: string;
   messages: { role: string; content?: string | { text?: string }[] | null; tool_call_id?: string }[];
-  tools?: { function: { name: string; description: string; parameters?: object } }[];
+  /** A `custom` tool takes free text, as GPT's `apply_patch` does. */
+  tools?: ({ function: ToolDefinition } | { custom: ToolDefinition })[];
 }
 
 export interface ScriptedModel {
   /** Its entry in the editor's chatLanguageModels.json. */
   provider: object;
-  /** The calls that it has yet to make, one per request. With none left it says "Done." */
-  script: ToolCall[];
+  /** Gives the call with which it replies to a request that offers tools. Without one it says "Done." */
+  script: (request: ChatRequest) => ToolCall | undefined;
   /** Each request that offered tools. The editor's side requests, such as for a title, offer none. */
   requests: ChatRequest[];
   close(): void;
 }
 
-export const modelSelector = { vendor: 'customendpoint', id: 'scripted' };
+export const modelVendor = 'customendpoint';
+
+/** A harness chooses its tools and its system prompt by the model's id. The one model is listed under each of these. */
+export const modelIds = { Claude: 'claude-sonnet-4.6', GPT: 'gpt-5.5' };
+export type ToolSet = keyof typeof modelIds;
+export const toolSets = Object.keys(modelIds) as ToolSet[];
 
 /** A chat model on loopback that speaks OpenAI's streaming protocol, and needs no account. */
 export async function startModel(): Promise<ScriptedModel> {
-  const script: ToolCall[] = [];
   const requests: ChatRequest[] = [];
   const { url, close } = await serveOnLoopback(
     http.createServer(async (request, response) => {
@@ -35,19 +47,21 @@ export async function startModel(): Promise<ScriptedModel> {
       const offersTools = Boolean(body.tools?.length);
       if (offersTools) requests.push(body);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.end(reply(offersTools ? script.shift() : undefined, `call_${requests.length}`));
+      response.end(reply(offersTools ? model.script(body) : undefined, `call_${requests.length}`));
     }),
   );
-  const entry = {
-    id: modelSelector.id,
-    name: 'Scripted',
+  const models = Object.entries(modelIds).map(([name, id]) => ({
+    id,
+    name,
     url: `${url}/v1/chat/completions`,
     toolCalling: true,
     vision: false,
     maxInputTokens: 400_000,
     maxOutputTokens: 16_000,
-  };
-  return { provider: { name: 'Scripted', vendor: modelSelector.vendor, models: [entry] }, script, requests, close };
+  }));
+  const provider = { name: 'Scripted', vendor: modelVendor, models };
+  const model: ScriptedModel = { provider, script: () => undefined, requests, close };
+  return model;
 }
 
 function reply(call: ToolCall | undefined, id: string): string {

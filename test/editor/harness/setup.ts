@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { projectRoot, temporaryFolder } from '../../../scripts/project';
-import { installCodeServer } from './codeServer';
+import { installCodeServer } from './codeServerInstall';
 import { installDesktop } from './desktopWindow';
+import { chatHarnesses } from './releases';
 import { requireChromium } from './systemPackages';
 
 export type EditorKind = 'desktop' | 'code-server';
@@ -22,8 +23,8 @@ export function requestedEditor(): EditorKind | undefined {
 let installed: Promise<EditorKind> | undefined;
 
 /**
- * Installs the editor that the tests run on, and says which that is. `AGENT_GREP_EDITOR` chooses outright. Otherwise it
- * is desktop VS Code where there is a display and the download works, and code-server anywhere else.
+ * Installs both releases of the editor that the tests run on, and says which editor that is. `AGENT_GREP_EDITOR` chooses
+ * outright. Otherwise it is desktop VS Code where there is a display and the download works, and else code-server.
  */
 export function installEditor(): Promise<EditorKind> {
   return (installed ??= chooseAndInstall());
@@ -33,7 +34,7 @@ async function chooseAndInstall(): Promise<EditorKind> {
   const chosen = requestedEditor();
   if (chosen ? chosen === 'desktop' : hasDisplay()) {
     try {
-      await installDesktop();
+      for (const harness of chatHarnesses) await installDesktop(harness);
       return 'desktop';
     } catch (error) {
       if (chosen) throw error;
@@ -41,7 +42,7 @@ async function chooseAndInstall(): Promise<EditorKind> {
     }
   }
   requireChromium();
-  installCodeServer();
+  for (const harness of chatHarnesses) installCodeServer(harness);
   return 'code-server';
 }
 

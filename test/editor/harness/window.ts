@@ -1,9 +1,12 @@
 import type { Page } from 'playwright-core';
 import type { Profile } from './profile';
+import type { ChatHarness } from './releases';
 
 export const windowSize = { width: 1400, height: 900 };
 
 export interface WindowRequest {
+  /** Chooses the editor's release. */
+  harness: ChatHarness;
   profile: Profile;
   vsix: string;
   /** A folder or a workspace file. Without one the window is empty. */
