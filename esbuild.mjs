@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
+import { require as requireTypeScript } from 'tsx/cjs/api';
 
 const script = fileURLToPath(import.meta.url);
 const root = path.dirname(script);
@@ -14,19 +15,8 @@ const entries = {
   indexer: 'src/engine/index/indexer.ts',
 };
 
-export const grammars = [
-  'typescript',
-  'tsx',
-  'javascript',
-  'python',
-  'go',
-  'rust',
-  'java',
-  'c-sharp',
-  'cpp',
-  'ruby',
-  'php',
-];
+const { LANGUAGES } = requireTypeScript('./src/languages/languages.ts', script);
+const grammars = new Set(LANGUAGES.flatMap(({ grammar }) => (grammar ? [`tree-sitter-${grammar.wasm}`] : [])));
 
 /**
  * Writes the bundles, ripgrep and the grammars into `outdir`.
@@ -53,7 +43,7 @@ export async function build(outdir, { bundles = Object.keys(entries), ripgrep = 
   });
 
   copy(ripgrep, path.join(outdir, 'bin'), 0o755);
-  for (const name of ['tree-sitter', ...grammars.map((grammar) => `tree-sitter-${grammar}`)]) {
+  for (const name of ['tree-sitter', ...grammars]) {
     copy(locate(`@vscode/tree-sitter-wasm/wasm/${name}.wasm`), path.join(outdir, 'wasm'), 0o644);
   }
 

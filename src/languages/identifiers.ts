@@ -1,7 +1,7 @@
 const ANY_START = /[\w$\x80-\uffff]/g;
 
 /** How one language spells names. */
-export class Spelling {
+export class IdentifierSyntax {
   /** `name` is sticky. `part` matches any one character of a name. */
   constructor(
     private readonly name: RegExp,
@@ -38,19 +38,15 @@ export class Spelling {
   }
 }
 
-const SPELLINGS = {
-  plain: new Spelling(/[\p{ID_Start}_]\p{ID_Continue}*/uy, /\p{ID_Continue}/u),
-  dollar: new Spelling(/[\p{ID_Start}_$][\p{ID_Continue}$]*/uy, /[\p{ID_Continue}$]/u),
-  ruby: new Spelling(/[\p{ID_Start}_]\p{ID_Continue}*(?:[?!](?![=\w]))?/uy, /\p{ID_Continue}/u),
-  shell: new Spelling(/[A-Za-z_]\w*(?:-\w+)*/y, /[\w-]/),
+export const IDENTIFIERS = {
+  plain: new IdentifierSyntax(/[\p{ID_Start}_]\p{ID_Continue}*/uy, /\p{ID_Continue}/u),
+  /** `$` is a letter. */
+  dollar: new IdentifierSyntax(/[\p{ID_Start}_$][\p{ID_Continue}$]*/uy, /[\p{ID_Continue}$]/u),
+  /** A name may end in `?` or `!`. */
+  ruby: new IdentifierSyntax(/[\p{ID_Start}_]\p{ID_Continue}*(?:[?!](?![=\w]))?/uy, /\p{ID_Continue}/u),
+  /** A name may hold hyphens. */
+  shell: new IdentifierSyntax(/[A-Za-z_]\w*(?:-\w+)*/y, /[\w-]/),
 };
-
-/** `$` is a letter in JavaScript and Java only. Ruby's names may end in `?` or `!`, and a shell's hold hyphens. */
-export function spellingOf(path: string): Spelling {
-  if (/\.(?:[cm]?[jt]sx?|java|vue|svelte)$/i.test(path)) return SPELLINGS.dollar;
-  if (/\.(?:ba|z|k)?sh$/i.test(path)) return SPELLINGS.shell;
-  return /\.(?:rb|rake|gemspec|ru)$/i.test(path) ? SPELLINGS.ruby : SPELLINGS.plain;
-}
 
 /** The last name in a stretch of code such as `*pkg.Store[T]` or `Store.prototype`. */
 export function lastName(code: string): string | undefined {

@@ -1,15 +1,28 @@
-/** The table of lexical rules: one row for each language. */
+/** The table of languages, with one row for each. */
+import { IDENTIFIERS, type IdentifierSyntax } from './identifiers';
 import { type Syntax, comment, heredoc, nesting, quoted, raw, syntaxOf, token } from './lexical/nonCode';
 import { type Rule, re, sticky } from './lexical/rule';
 import { C_BLOCKS, C_PREFIX, cRules } from './lexical/rules/c';
 import * as classBased from './lexical/rules/classBased';
 import { JAVASCRIPT_BLOCKS, JAVASCRIPT_RULES } from './lexical/rules/javascript';
 import * as keyword from './lexical/rules/keyword';
+import * as queries from './tree/queries';
+
+export interface Grammar {
+  /** The file is `tree-sitter-<wasm>.wasm`. */
+  wasm: string;
+  query: string;
+  /** What has to be rewritten before the grammar can read the text. */
+  macros?: 'c' | 'directives' | 'rust';
+}
 
 export interface Language {
   name: string;
   /** Extensions with their dot, and whole file names. */
   files: string;
+  /** With none, the lexical rules give its symbols too. */
+  grammar?: Grammar;
+  identifiers?: IdentifierSyntax;
   syntax: Syntax;
   /** What bounds a definition: brackets, indentation, indentation and a closing word, or the next heading. */
   layout: 'braces' | 'indent' | 'closer' | 'sections' | 'none';
@@ -73,6 +86,7 @@ const RUBY_SYNTAX = syntaxOf(
 
 const DIRECTIVE = sticky('#');
 const C: Omit<Language, 'name' | 'files' | 'rules'> = {
+  grammar: { wasm: 'cpp', query: queries.C, macros: 'c' },
   syntax: C_SYNTAX,
   layout: 'braces',
   blocks: C_BLOCKS,
@@ -81,6 +95,7 @@ const C: Omit<Language, 'name' | 'files' | 'rules'> = {
   continuation: sticky(re`[{:]|->|(?:noexcept|requires)\b|__(?:acquires|releases|must_hold)\(`),
 };
 const JAVASCRIPT: Omit<Language, 'name' | 'files'> = {
+  identifiers: IDENTIFIERS.dollar,
   syntax: JAVASCRIPT_SYNTAX,
   layout: 'braces',
   rules: JAVASCRIPT_RULES,
@@ -91,11 +106,19 @@ const BRACE_OR_CLAUSE = sticky(re`[{:>=]|(?:where|throws|extends|implements)\b`)
 const END_WORD = sticky(re`end\b`);
 
 export const LANGUAGES: readonly Language[] = [
-  { name: 'typescript', files: '.ts .tsx .mts .cts', ...JAVASCRIPT },
-  { name: 'javascript', files: '.js .jsx .mjs .cjs .vue .svelte', ...JAVASCRIPT },
+  { name: 'typescript', files: '.ts .mts .cts', grammar: { wasm: 'typescript', query: queries.TS }, ...JAVASCRIPT },
+  { name: 'tsx', files: '.tsx', grammar: { wasm: 'tsx', query: queries.TS }, ...JAVASCRIPT },
+  {
+    name: 'javascript',
+    files: '.js .jsx .mjs .cjs',
+    grammar: { wasm: 'javascript', query: queries.JS },
+    ...JAVASCRIPT,
+  },
+  { name: 'component', files: '.vue .svelte', ...JAVASCRIPT },
   {
     name: 'python',
     files: '.py .pyi .pyw .bzl',
+    grammar: { wasm: 'python', query: queries.PYTHON },
     layout: 'indent',
     rules: keyword.PYTHON_RULES,
     syntax: syntaxOf(HASH, TRIPLE, quoted("'''", "'''", 'lines'), DOUBLE, quoted("'", "'", 'line')),
@@ -103,6 +126,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'go',
     files: '.go',
+    grammar: { wasm: 'go', query: queries.GO },
     layout: 'braces',
     rules: keyword.GO_RULES,
     group: sticky(re`type\s*(?=\()`),
@@ -111,6 +135,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'rust',
     files: '.rs',
+    grammar: { wasm: 'rust', query: queries.RUST, macros: 'rust' },
     layout: 'braces',
     rules: keyword.RUST_RULES,
     blocks: keyword.RUST_BLOCKS,
@@ -130,6 +155,8 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'java',
     files: '.java',
+    grammar: { wasm: 'java', query: queries.JAVA },
+    identifiers: IDENTIFIERS.dollar,
     layout: 'braces',
     rules: classBased.JAVA_RULES,
     prefix: classBased.ANNOTATION_PREFIX,
@@ -139,6 +166,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'csharp',
     files: '.cs .csx',
+    grammar: { wasm: 'c-sharp', query: queries.CSHARP, macros: 'directives' },
     layout: 'braces',
     rules: classBased.CSHARP_RULES,
     directive: DIRECTIVE,
@@ -191,6 +219,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'php',
     files: '.php .phtml',
+    grammar: { wasm: 'php', query: queries.PHP },
     layout: 'braces',
     rules: classBased.PHP_RULES,
     prefix: classBased.ATTRIBUTE_PREFIX,
@@ -208,6 +237,8 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'ruby',
     files: '.rb .rake .gemspec .ru Rakefile Gemfile',
+    grammar: { wasm: 'ruby', query: queries.RUBY },
+    identifiers: IDENTIFIERS.ruby,
     layout: 'closer',
     rules: keyword.RUBY_RULES,
     syntax: RUBY_SYNTAX,
@@ -217,6 +248,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'shell',
     files: '.sh .bash .zsh .ksh .bats .bashrc .zshrc',
+    identifiers: IDENTIFIERS.shell,
     layout: 'closer',
     rules: keyword.SHELL_RULES,
     closer: sticky('[})]'),
@@ -280,6 +312,15 @@ export const LANGUAGES: readonly Language[] = [
       comment(re`[\x60~](?<=(?:^|\n)[ \t]{0,12}.)(?:\x60{2,16}(?![^\n]{0,200}\x60)|~{2,16})`, (fence) => fence),
     ),
   },
+  {
+    // Code with no rules. Every use of a name in it is a reference.
+    name: 'other',
+    files: `.m .mm .hs .ml .mli .fs .fsx .erl .hrl .clj .cljs .cljc .lisp .el .scm .pl .pm .r .jl .nim .cr .v .sv .vhd
+      .vhdl .sol .groovy .gradle .ps1 .vb .pas .f90 .s .asm .pyx .tf .astro .erb .cshtml .razor .glsl .hlsl .wgsl`,
+    layout: 'none',
+    rules: [],
+    syntax: syntaxOf(),
+  },
 ];
 
 /** `#"` is closed by `"#`. */
@@ -291,8 +332,9 @@ function longBracket(open: string): string {
   return open.replace('--', '').replaceAll('[', ']');
 }
 
-const BY_FILE = new Map(LANGUAGES.flatMap((row) => row.files.split(' ').map((file) => [file, row] as const)));
+const BY_FILE = new Map(LANGUAGES.flatMap((row) => row.files.split(/\s+/).map((file) => [file, row] as const)));
 
+/** Undefined for a file that is neither code nor prose. */
 export function languageOf(path: string): Language | undefined {
   const nameStart = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
   const key = path.slice(Math.max(nameStart, path.lastIndexOf('.')));

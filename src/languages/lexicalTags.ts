@@ -4,7 +4,8 @@ import { scopesAt } from './lexical/scopes';
 import type { Pace } from '../core/pace';
 import { qualifierAt } from './identifiers';
 import { Source, type Focus, type Place } from './source';
-import { isCallable, isDataMember, onePerLine, type Tag } from './tags';
+import { isCallable, isDataMember } from './kinds';
+import { onePerLine, type Tag } from './tags';
 
 /** A larger text is taken in pieces, which bounds both the memory for its views and the wait between pauses. */
 const PIECE = 500_000;
@@ -32,9 +33,8 @@ export function definitionAt(source: Source, row: number, column = 0): Definitio
   return found && { ...found, start: found.start + start };
 }
 
-export function definitionTag(row: number, { name, kind, start, strength }: Definition): Tag {
-  const isPrototype = kind === 'prototype' || (strength === 1 && isCallable(kind));
-  return { line: row + 1, column: start, name, kind: isPrototype ? 'declaration' : kind, endLine: row + 1 };
+export function definitionTag(row: number, { name, kind, start }: Definition): Tag {
+  return { line: row + 1, column: start, name, kind, endLine: row + 1 };
 }
 
 /** Gives each tag its scope, and each definition its range and owner. */
@@ -77,9 +77,6 @@ export function addScopes(source: Source, tags: Tag[]): void {
   }
 }
 
-const isSymbol = ({ kind, strength }: Definition): boolean =>
-  kind !== 'namespace' && kind !== 'impl' && (strength > 1 || kind === 'heading' || kind === 'prototype');
-
 async function tagsOfPiece(source: Source, focus: Focus | undefined, pace: Pace): Promise<Tag[]> {
   const tags: Tag[] = [];
   if (focus) {
@@ -88,14 +85,14 @@ async function tagsOfPiece(source: Source, focus: Focus | undefined, pace: Pace)
       if (pace.due) await pace.rest();
       if (!source.isCode(place)) continue;
       const found = definitionAt(source, place.row, place.column);
-      const defines = found?.start === place.column && found.name === place.name && isSymbol(found);
+      const defines = found?.start === place.column && found.name === place.name;
       if (defines) tags.push(definitionTag(place.row, found));
       else if (!isProse) tags.push(referenceAt(source, place));
     }
   } else {
     for (let row = 0; row < source.lines.length; row++) {
       const found = definitionAt(source, row);
-      if (found && isSymbol(found) && !isDataMember(found.kind)) tags.push(definitionTag(row, found));
+      if (found && !isDataMember(found.kind)) tags.push(definitionTag(row, found));
     }
   }
   addScopes(source, tags);

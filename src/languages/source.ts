@@ -1,6 +1,6 @@
 import { languageOf, type Language } from './languages';
 import { maskNonCode } from './lexical/scopes';
-import { spellingOf, type Spelling } from './identifiers';
+import { IDENTIFIERS, type IdentifierSyntax } from './identifiers';
 
 /** Where a name stands. */
 export interface Place {
@@ -18,10 +18,13 @@ export interface Focus {
   definitionsOnly?: boolean;
 }
 
+/** What to tag: the places of some names, the definitions outside functions, or every definition. */
+export type Wanted = Focus | 'outline' | 'definitions';
+
 /** A file's text, and the views of it that several steps need, each made once. */
 export class Source {
   readonly language: Language | undefined;
-  readonly spelling: Spelling;
+  readonly identifiers: IdentifierSyntax;
   private views: { lines?: string[]; code?: string; codeLines?: string[] } = {};
 
   constructor(
@@ -29,7 +32,7 @@ export class Source {
     readonly text: string,
   ) {
     this.language = languageOf(path);
-    this.spelling = spellingOf(path);
+    this.identifiers = this.language?.identifiers ?? IDENTIFIERS.plain;
   }
 
   get lines(): string[] {
@@ -51,7 +54,7 @@ export class Source {
     const { lines } = this;
     let row = 0;
     let rowStart = 0;
-    this.spelling.each(this.text, hint, (name, index) => {
+    this.identifiers.each(this.text, hint, (name, index) => {
       if (!names.has(name)) return;
       while (index > rowStart + lines[row].length) rowStart += lines[row++].length + 1;
       places.push({ row, column: index - rowStart, name });

@@ -16,14 +16,6 @@ export interface Tag {
   scope?: Scope;
 }
 
-const TYPES = new Set('class struct union enum interface trait type protocol object record actor message'.split(' '));
-const CALLABLES = new Set(['function', 'method', 'constructor']);
-const MEMBERS = new Set(['field', 'member']);
-
-export const isType = (kind: string): boolean => TYPES.has(kind);
-export const isCallable = (kind: string): boolean => CALLABLES.has(kind);
-export const isDataMember = (kind: string): boolean => MEMBERS.has(kind);
-
 /** In the file's order, with one tag for each name on a line: its definition, or else its first use. */
 export function onePerLine(tags: Tag[]): Tag[] {
   const chosen = new Map<string, Tag>();

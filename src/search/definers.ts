@@ -1,20 +1,9 @@
 import type { Pattern } from '../request/pattern';
 import { namesOf } from '../request/regex/literals';
 import { escapeRegex } from '../request/regex/tree';
+import { Grade, gradeOf } from '../languages/kinds';
 import { definitionOn } from '../languages/lexical/definitions';
 import type { Language } from '../languages/languages';
-
-/** How surely a line defines what was searched for. */
-export const Grade = {
-  none: 0,
-  /** A heading of that name, or a definition of a longer name that holds the match. */
-  definesLike: 1,
-  /** A prototype or a local variable of that name. */
-  declares: 2,
-  /** A constant, a variable or a field of that name. */
-  definesValue: 3,
-  defines: 4,
-} as const;
 
 /** `read` is in `thread` and `already`. */
 const SHORTEST_PART = 5;
@@ -26,7 +15,7 @@ const KEYWORDS = new Set(
 );
 
 /** Judges matching lines, given as UTF-8 bytes, one to a character. */
-export class Definers {
+export class LineGrader {
   private readonly names: Set<string>;
   /** The names that are long enough to mean something as part of another. */
   private readonly parts: string[];
@@ -52,12 +41,11 @@ export class Definers {
   grade(language: Language, bytes: string, column: number): number {
     const definition = this.whole?.test(bytes) === false ? undefined : definitionOn(language, bytes);
     if (!definition) return Grade.none;
-    const { start, strength } = definition;
+    const { start } = definition;
     const name = this.fold(definition.name);
-    if (this.names.has(name) && definition.kind === 'heading') return Grade.definesLike;
-    if (this.names.has(name))
-      return strength === 3 ? Grade.defines : strength === 2 ? Grade.definesValue : Grade.declares;
-    if (strength === 1 || column >= start + name.length) return Grade.none;
+    const grade = gradeOf(definition);
+    if (this.names.has(name)) return grade;
+    if (grade < Grade.definesValue || column >= start + name.length) return Grade.none;
     return column >= start || this.parts.some((part) => name.includes(part)) ? Grade.definesLike : Grade.none;
   }
 

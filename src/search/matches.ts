@@ -1,7 +1,8 @@
 import type { SearchFile } from '../engine/searchScope';
 import type { MatchSink, Sink } from '../engine/backend';
 import type { Pattern } from '../request/pattern';
-import { Definers, Grade } from './definers';
+import { LineGrader } from './definers';
+import { Grade } from '../languages/kinds';
 import { languageOf, type Language } from '../languages/languages';
 
 /** One row as the engine found it. */
@@ -31,7 +32,7 @@ export interface Keeping {
 /** Counts every match, and keeps only what a page may need, so that memory does not follow the number of matches. */
 export class Matches implements Sink {
   readonly files = new Set<FileMatches>();
-  readonly definers: Definers;
+  readonly definers: LineGrader;
   total = 0;
   hitsKept = 0;
   bytesSeen = 0;
@@ -40,7 +41,7 @@ export class Matches implements Sink {
     readonly pattern: Pattern,
     readonly keeping: Keeping,
   ) {
-    this.definers = new Definers(pattern);
+    this.definers = new LineGrader(pattern);
   }
 
   open(file: SearchFile): FileMatches {

@@ -5,7 +5,7 @@ import type { SearchFile } from '../engine/searchScope';
 import { Report, type Sink } from '../engine/backend';
 import type { Searcher } from '../engine/searcher';
 import type { Search } from '../request/search';
-import { Grade } from './definers';
+import { Grade } from '../languages/kinds';
 import { excerptOf, readExcerpts, type Column, type Excerpt } from '../files/excerpts';
 import { languageOf } from '../languages/languages';
 import type { Hit, Matches } from './matches';

@@ -3,7 +3,7 @@ import { byText } from '../core/wording';
 import type { SearchFile } from '../engine/searchScope';
 import { openable } from '../files/fileNames';
 import type { Search } from '../request/search';
-import { Grade } from './definers';
+import { Grade } from '../languages/kinds';
 import { fileClass, type FileClass } from '../languages/fileClass';
 import type { FileMatches } from './matches';
 

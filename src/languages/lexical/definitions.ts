@@ -1,16 +1,11 @@
 import type { Language } from '../languages';
-import { KEYWORD, type Rule, matchesAt } from './rule';
+import { KEYWORD, NOTHING, type Rule, matchesAt } from './rule';
 
 export interface Definition {
   name: string;
   kind: string;
   /** Index of the name in the line. */
   start: number;
-  /**
-   * 3: a function, method, type, macro or module. 2: a top-level constant or variable, a field, an enum member.
-   * 1: a prototype or other declaration, a local variable, a heading.
-   */
-  strength: 1 | 2 | 3;
 }
 
 const SPACE = 32;
@@ -18,7 +13,7 @@ const TAB = 9;
 const SLASH = 47;
 const STAR = 42;
 
-/** What a line defines, judged with no neighbours. */
+/** What a line defines, judged with no neighbours. A local variable is no definition. */
 export function definitionOn(language: Language, line: string): Definition | undefined {
   let from = 0;
   let first = 0;
@@ -35,14 +30,15 @@ export function firstMatch(rules: readonly Rule[], line: string, from: number): 
       if (found) return found;
       continue;
     }
-    const { pattern, kind, top, nested } = rule;
-    const strength = from === 0 ? top : nested;
-    if (strength === 0) continue;
+    const { pattern } = rule;
+    const kind = from === 0 ? rule.atMargin : rule.indented;
+    if (kind === undefined) continue;
     pattern.lastIndex = from;
     const match = pattern.exec(line);
     if (!match) continue;
+    if (kind === NOTHING) return undefined;
     const name = match[match.length - 1];
-    return { name, kind: kind === KEYWORD ? match[1] : kind, start: pattern.lastIndex - name.length, strength };
+    return { name, kind: kind === KEYWORD ? match[1] : kind, start: pattern.lastIndex - name.length };
   }
   return undefined;
 }

@@ -36,7 +36,7 @@ function escaped(mark: string): string {
 }
 
 export function syntaxOf(...forms: Form[]): Syntax {
-  const source = forms.map((form) => `(${form.open})`).join('|');
+  const source = forms.map((form) => `(${form.open})`).join('|') || '[]';
   return { forms, openers: new RegExp(source, 'g'), opener: new RegExp(source, 'y') };
 }
 

@@ -1,16 +1,13 @@
 /** The notation in which the table's rules are written. */
 
-export type Strength = 1 | 2 | 3;
-
 export type Rule = Naming | Group;
 
 interface Naming {
   /** Sticky, and run from a line's first visible character. The match ends with the name, which is its last group. */
   pattern: RegExp;
-  kind: string;
-  /** The strength on an unindented line and on an indented one. At 0 the rule does not apply there. */
-  top: Strength | 0;
-  nested: Strength | 0;
+  /** The kind that it gives an unindented line, and an indented one. With none, the rule does not apply there. */
+  atMargin: string | undefined;
+  indented: string | undefined;
 }
 
 /** Rules that are tried only on lines that pass one quick test. It changes speed, never a result. */
@@ -23,6 +20,8 @@ export const re = String.raw;
 
 /** As a rule's kind: the text of the rule's first group, such as `class` or `enum`. */
 export const KEYWORD = '';
+/** As a rule's kind: the line defines nothing, whatever a later rule would make of it. */
+export const NOTHING = 'nothing';
 
 const CLASSES: Record<string, string> = { '\\w': re`\w$\u0080-\uffff`, '\\s': re` \t\r` };
 
@@ -49,10 +48,15 @@ export const ID = re`(?!\d)\w+(?!\w)`;
  * `shape` is a regex with `«»` where the name stands. A regex between the two marks replaces the usual identifier.
  * To stay linear, a shape never lets two neighbouring repeats take the same character.
  */
-export function rule(kind: string, top: Strength | 0, nested: Strength | 0, shape: string, flags = ''): Rule {
+export function rule(kind: string, shape: string, flags = ''): Naming {
   const [before, name, after] = shape.split(/[«»]/);
-  return { pattern: sticky(`${before}(${name || ID})(?=${after})`, flags), kind, top, nested };
+  return { pattern: sticky(`${before}(${name || ID})(?=${after})`, flags), atMargin: kind, indented: kind };
 }
+
+export const atMargin = (kind: string, shape: string): Rule => ({ ...rule(kind, shape), indented: undefined });
+export const indented = (kind: string, shape: string): Rule => ({ ...rule(kind, shape), atMargin: undefined });
+/** A variable, which is taken for a local one when it is indented. */
+export const variable = (shape: string): Rule => ({ ...rule('variable', shape), indented: NOTHING });
 
 export function when(test: string, rules: Rule[]): Rule {
   return { pattern: sticky(test), rules };

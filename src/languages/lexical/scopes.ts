@@ -1,29 +1,11 @@
 import type { Scope } from '../../core/result';
 import { type Definition, definitionOn, firstMatch } from './definitions';
+import { isCallable, isContainer } from '../kinds';
 import type { Language } from '../languages';
 import { type NonCode, NonCodeScanner, blanked } from './nonCode';
 import { Outline, type Statement, isCloser } from './outline';
 import { PARENS, matchesAt, re, sticky } from './rule';
 
-const CALLABLES = new Set(['function', 'method', 'constructor']);
-const TYPES = new Set([
-  'class',
-  'struct',
-  'union',
-  'enum',
-  'interface',
-  'trait',
-  'protocol',
-  'record',
-  'object',
-  'actor',
-  'mixin',
-  'module',
-  'type',
-  'impl',
-  'message',
-  'service',
-]);
 /** A statement is judged by this many characters from its start, and by its last line. */
 const MAX_HEAD = 1500;
 /** Real code is never nested deeper, and the limit bounds the work for one line. */
@@ -98,12 +80,12 @@ class ScopeFinder {
     for (let level = 0; statement && level < MAX_NESTING; statement = statement.parent, level++) {
       const head = this.headOf(statement);
       const { name, kind } = head.definition ?? { name: '', kind: '' };
-      const isScope = TYPES.has(kind) || (CALLABLES.has(kind) && this.hasBody(head));
+      const isScope = isContainer(kind) || (isCallable(kind) && this.hasBody(head));
       if (isScope) this.outline.finish(statement);
       if (statement.endLine < line) continue;
       if (kind === 'unsure') return undefined;
       if (isScope) {
-        const isInUnnamedMember = TYPES.has(kind) && member !== undefined && this.isUnnamedMember(member);
+        const isInUnnamedMember = isContainer(kind) && member !== undefined && this.isUnnamedMember(member);
         if (isInUnnamedMember || (head.isBlock && statement.closers > 1)) return undefined;
         if (!this.endsWell(statement) || this.isInMacro(statement)) return undefined;
         return { name, start_line: statement.first.line, end_line: statement.endLine };
@@ -133,7 +115,7 @@ class ScopeFinder {
 
   private named(margin: string, code: string): Head {
     const definition = definitionOn(this.language, margin + code);
-    if (definition && CALLABLES.has(definition.kind)) return { code, definition };
+    if (definition && isCallable(definition.kind)) return { code, definition };
     const block = firstMatch(this.language.blocks ?? [], margin + code, margin.length);
     return { code, definition: block ?? definition, isBlock: block !== undefined };
   }

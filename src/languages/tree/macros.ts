@@ -1,5 +1,5 @@
 /** Rewrites what a grammar cannot read into plain code. Names that stay keep their line and column. */
-import type { Grammar } from './grammars';
+import type { Grammar } from '../languages';
 
 /** A text beside its masked twin, so that patterns see only code and edits reach both. */
 class Draft {

@@ -4,7 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import pLimit from 'p-limit';
 import type { Pace } from '../../core/pace';
-import type { Grammar } from './grammars';
+import type { Grammar } from '../languages';
 
 export interface Parsed {
   root: TreeSitter.Node;

@@ -2,7 +2,7 @@
  * Parsing is ten times slower than everything else here, and most of a file is code that a search does not ask
  * about. Emptying those lines leaves valid code in which every remaining name keeps its line, column and range.
  */
-import type { Grammar } from './grammars';
+import type { Grammar } from '../languages';
 import type { Source } from '../source';
 import { removableStatements, type Rows } from './statements';
 
@@ -24,7 +24,8 @@ export type Pruning = (string | undefined)[];
 export function prune(source: Source, grammar: Grammar, keep: Keep): Pruning {
   const { lines, codeLines } = source;
   const pruning: Pruning = new Array<string | undefined>(lines.length);
-  const bodies = grammar.blocks === 'braces' ? bracedBodies(codeLines) : indentedBodies(source, grammar.blocks);
+  const layout = source.language?.layout;
+  const bodies = layout === 'braces' ? bracedBodies(codeLines) : indentedBodies(source);
   const empty = ({ first, last }: Rows): void => {
     // A conditional may open inside these rows and close outside them.
     for (let row = first; row <= last; row++) {
@@ -36,12 +37,12 @@ export function prune(source: Source, grammar: Grammar, keep: Keep): Pruning {
   const holdsMember = keep.members === 'all' ? (): boolean => true : holding(keep.members);
   for (const body of bodies) {
     if (body.first <= done || body.last < body.first) continue;
-    if (holdsRow(body) || (holdsMember(body) && holdsDefinitions(codeLines, body, grammar))) continue;
+    if (holdsRow(body) || (holdsMember(body) && holdsDefinitions(source, body, grammar))) continue;
     empty(body);
-    if (grammar.blocks === 'indent') pruning[body.last] = `${/^\s*/.exec(lines[body.header])?.[0]} pass`;
+    if (layout === 'indent') pruning[body.last] = `${/^\s*/.exec(lines[body.header])?.[0]} pass`;
     done = body.last;
   }
-  if (grammar.blocks !== 'braces' || keep.members === 'all') return pruning;
+  if (layout !== 'braces' || keep.members === 'all') return pruning;
   done = Infinity;
   for (const statement of removableStatements(source).reverse()) {
     if (statement.first >= done || holdsRow(statement) || holdsMember(statement)) continue;
@@ -89,12 +90,13 @@ const INDENTED_HEADER = /^\s*(?:(?:async |private |protected )?def|class|module)
 /** Lines of a Ruby body that stand at the level of its header. */
 const OUTDENTED = /^\s*(?:rescue|ensure|else|private|protected)\b(?! def)/;
 
-function indentedBodies({ lines, codeLines }: Source, blocks: 'indent' | 'end'): Body[] {
+function indentedBodies({ lines, codeLines, language }: Source): Body[] {
+  const hasCloser = language?.layout === 'closer';
   const bodies: Body[] = [];
   const open: { body: Body; indent: number }[] = [];
   const close = (row: number, indent: number): void => {
     for (let top = open.at(-1); top && top.indent >= indent; open.pop(), top = open.at(-1)) {
-      if (blocks === 'end') {
+      if (hasCloser) {
         if (top.indent === indent && /^\s*end\b/.test(codeLines[row] ?? '')) top.body.last = row - 1;
         continue;
       }
@@ -105,13 +107,13 @@ function indentedBodies({ lines, codeLines }: Source, blocks: 'indent' | 'end'):
   };
   for (let row = 0; row < codeLines.length; row++) {
     const indent = codeLines[row].search(/\S/);
-    if (indent < 0 || (blocks === 'end' && OUTDENTED.test(codeLines[row]))) continue;
+    if (indent < 0 || (hasCloser && OUTDENTED.test(codeLines[row]))) continue;
     close(row, indent);
     const header = row;
     row = endOfBrackets(codeLines, row);
     if (!INDENTED_HEADER.test(codeLines[header])) continue;
     const last = codeLines[row].trimEnd();
-    if (blocks === 'indent' ? !last.endsWith(':') : /\bend$|,$/.test(last)) continue;
+    if (hasCloser ? /\bend$|,$/.test(last) : !last.endsWith(':')) continue;
     const body = { header, first: row + 1, last: row };
     bodies.push(body);
     open.push({ body, indent });
@@ -140,8 +142,8 @@ const WRAPPER = /^[;!]?\(+(?:async )?(?:function\b|\()|^[;!]function\b|^\}\)?\(.
 const FUNCTION = /\)[^(]*$|=>\s*\{\s*$/;
 
 /** Whether an outline has to look inside: types and modules, but not functions or tables of data. */
-function holdsDefinitions(code: string[], body: Body, grammar: Grammar): boolean {
-  if (grammar.blocks !== 'braces') return /^\s*(?:class|module)\s/.test(code[body.header]);
+function holdsDefinitions({ codeLines: code, language }: Source, body: Body, grammar: Grammar): boolean {
+  if (language?.layout !== 'braces') return /^\s*(?:class|module)\s/.test(code[body.header]);
   let row = body.header;
   // A brace on a line of its own belongs to the line above, past any `where` clause.
   while (row > 0 && body.header - row < 12 && /^\s*(?:\{\s*$|$|where\b|#|\w+:[^:].*,\s*$)/.test(code[row])) row--;

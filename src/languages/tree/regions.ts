@@ -1,8 +1,9 @@
 import type { Node, QueryMatch } from '@vscode/tree-sitter-wasm';
 import { lastName } from '../identifiers';
+import { isCallable, isContainer } from '../kinds';
 import type { Parsed } from './parser';
 import type { Source } from '../source';
-import { isCallable, isType, type Tag } from '../tags';
+import type { Tag } from '../tags';
 
 /** A stretch of the parsed text. One with a tag is a definition, or a block that lends a name. */
 export interface Region {
@@ -60,7 +61,7 @@ function regionOf({ captures }: QueryMatch, source: Source): Region | undefined 
   const line = source.lines[row];
   // A sigil is no part of the name: `#private`, `:symbol`.
   const column = '#:'.includes(line[start]) ? start + 1 : start;
-  const text = source.spelling.at(line, column);
+  const text = source.identifiers.at(line, column);
   if (!text || found.node.isMissing) return { ...range, role: 'local' };
   const end = whole.node.endPosition;
   const tag: Tag = {
@@ -104,8 +105,7 @@ export function nearest(region: Region | undefined, test: (region: Region) => bo
 }
 
 const isCode = ({ role, tag }: Region): boolean => role === 'local' || (!!tag && isCallable(tag.kind));
-const isHolder = ({ role, tag }: Region): boolean =>
-  !!tag && (role === 'block' || isType(tag.kind) || tag.kind === 'module');
+const isHolder = ({ role, tag }: Region): boolean => !!tag && (role === 'block' || isContainer(tag.kind));
 
 /** The symbol to name as the scope of something inside this region. A one-line variable tells nothing. */
 export function scopeIn(region: Region | undefined): Tag['scope'] {

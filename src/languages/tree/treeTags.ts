@@ -1,12 +1,13 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Pace } from '../../core/pace';
-import type { Grammar } from './grammars';
+import type { Grammar } from '../languages';
+import { Grade, gradeOf } from '../kinds';
 import { addScopes, definitionAt, definitionTag, referenceAt } from '../lexicalTags';
 import { rewriteMacros } from './macros';
 import type { Parsed, Parsers } from './parser';
 import { prune, type Keep, type Pruning } from './pruning';
 import { nearest, regionsOf, scopeIn, type Region } from './regions';
-import type { Focus, Place, Source } from '../source';
+import type { Place, Source, Wanted } from '../source';
 import type { Tag } from '../tags';
 
 /** A tree takes about 40 bytes for each character, and wasm memory is never given back. */
@@ -15,9 +16,6 @@ const NAME_NODE = /identifier|^(?:name|constant|label_name|primitive_type|\w+_va
 const DEFINE = /^(\s*#\s*define\s+)([\p{ID_Continue}$]+)/u;
 /** What follows these is a file's name or free text. */
 const NOT_CODE = /^\s*#\s*(?:include|import|pragma|error|warning|region|endregion)\b|^\s*#\s*\w*$/;
-
-/** What to tag: the places of some names, the definitions outside functions, or every definition. */
-export type Wanted = Focus | 'outline' | 'definitions';
 
 /** Tags by tree-sitter. Undefined if the file cannot be parsed in the memory that there is. */
 export async function treeTags(
@@ -139,7 +137,7 @@ class TreeReader {
     for (const row of rows) {
       if (taken.has(row) || this.rowStarts[row + 1] - this.rowStarts[row] === 1) continue;
       const found = definitionAt(this.source, row);
-      if (found?.strength !== 3 || found.kind === 'module') continue;
+      if (!found || gradeOf(found) !== Grade.defines || found.kind === 'module') continue;
       const index = this.rowStarts[row] + found.start;
       if (this.text.startsWith(found.name, index) && this.isMisread(index)) tags.push(definitionTag(row, found));
     }

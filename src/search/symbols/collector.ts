@@ -4,10 +4,11 @@ import type { Clock } from './clock';
 import type { Corpus, CorpusFile } from './corpus';
 import type { Matcher } from './matcher';
 import type { TaggedFile } from './order';
-import type { Focus, Source } from '../../languages/source';
+import type { Focus, Source, Wanted } from '../../languages/source';
 import { standing } from './standing';
-import { isCodeOrProse, OpenFile, type Tagger } from './tagger';
-import type { Wanted } from '../../languages/tree/treeTags';
+import { OpenFile, type Tagger } from './tagger';
+import { Grade, gradeOf } from '../../languages/kinds';
+import { languageOf } from '../../languages/languages';
 
 /** A larger file is left out: reading it would take much of the engine's memory. */
 const MAX_FILE_BYTES = 32 * 2 ** 20;
@@ -29,7 +30,7 @@ export function byPath(a: CorpusFile, b: CorpusFile): number {
 /** Source before tests, and files near the root before deep ones, for when not all can be read. */
 export function centralFirst<File extends CorpusFile>(files: File[]): File[] {
   return files
-    .filter((file) => isCodeOrProse(file.path))
+    .filter((file) => languageOf(file.path))
     .map((file) => ({ file, distance: standing(file.path) * 100 + file.path.split('/').length }))
     .sort((a, b) => a.distance - b.distance || byPath(a.file, b.file))
     .map(({ file }) => file);
@@ -99,9 +100,9 @@ export class Collector<File extends CorpusFile> {
       bytes = 0;
     };
     for await (const open of this.open(files)) {
-      const { spelling, text } = open.source;
+      const { identifiers, text } = open.source;
       const names = new Set<string>();
-      spelling.each(text, hint, (name) => names.add(name));
+      identifiers.each(text, hint, (name) => names.add(name));
       batch.push({ open, names });
       if ((bytes += open.size) >= BATCH_BYTES) await flush();
     }
@@ -131,14 +132,14 @@ class Verdicts {
   }
 }
 
-function seemsToDefine({ language, spelling, text }: Source, { names, hint }: Focus): boolean {
+function seemsToDefine({ language, identifiers, text }: Source, { names, hint }: Focus): boolean {
   let seems = false;
-  spelling.each(text, hint, (name, index) => {
+  identifiers.each(text, hint, (name, index) => {
     if (seems || !language || !names.has(name)) return;
     const before = text.slice(Math.max(0, index - LINE_REACH), index);
     const [after] = text.slice(index, index + LINE_REACH).split('\n', 1);
     const found = definitionOn(language, before.slice(before.lastIndexOf('\n') + 1) + after);
-    seems = found?.name === name && found.strength > 1;
+    seems = found?.name === name && gradeOf(found) >= Grade.definesValue;
   });
   return seems;
 }

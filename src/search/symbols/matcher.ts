@@ -1,8 +1,9 @@
 import { RE2JS } from 're2js';
 import type { Corpus, CorpusFile } from './corpus';
 import { moduleName } from '../../languages/identifiers';
-import { CALLABLE_KEYWORDS, TYPE_KEYWORDS, type Phrase, type Reading, type SymbolQuery } from './query';
-import { isCallable, isType, type Tag } from '../../languages/tags';
+import type { Phrase, Reading, SymbolQuery } from './query';
+import { isCallable, isType, KEYWORDS } from '../../languages/kinds';
+import type { Tag } from '../../languages/tags';
 
 /** One way to look for rows: which files, which names in them, and which of their tags. */
 export interface Matcher {
@@ -69,8 +70,8 @@ class PhraseFilter {
 
   /** `class Store` finds a struct too, unless there is a class: the caller may not know the language's word. */
   private declares(keyword: string, { kind }: Tag): boolean {
-    if (CALLABLE_KEYWORDS.includes(keyword)) return isCallable(kind) || kind === 'declaration' || kind === 'property';
-    if (!TYPE_KEYWORDS.includes(keyword)) return kind !== 'heading' && kind !== 'constructor';
+    if (KEYWORDS.get(keyword) === 'callable') return isCallable(kind) || kind === 'declaration' || kind === 'property';
+    if (KEYWORDS.get(keyword) !== 'type') return kind !== 'heading' && kind !== 'constructor';
     return this.seen.kind && keyword !== 'type' ? kind === keyword : isType(kind);
   }
 }

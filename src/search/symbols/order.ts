@@ -1,11 +1,12 @@
 /** The order of rows. It is total, and depends on the files alone, so pages taken apart fit together. */
 import type { Scope } from '../../core/result';
 import type { CorpusFile } from './corpus';
-import { grammarOf } from '../../languages/tree/grammars';
+import { languageOf } from '../../languages/languages';
 import type { Rank } from './graph';
 import { moduleName } from '../../languages/identifiers';
 import { standing } from './standing';
-import { isCallable, isDataMember, isType, type PackedTags, type Tag } from '../../languages/tags';
+import { isCallable, isDataMember, isType } from '../../languages/kinds';
+import type { PackedTags, Tag } from '../../languages/tags';
 
 export interface SymbolHit<File> {
   file: File;
@@ -64,7 +65,7 @@ function spread(rows: number[], growth: number): number[][] {
 /** 0 for the thing itself, 1 for a lesser symbol, 2 for a mention of it. */
 function weakness({ kind, local, owner }: Tag, path: string): number {
   // A method of an interface is what its implementations share. In C++, a declaration only repeats one body.
-  if (kind === 'declaration' && owner !== undefined && grammarOf(path)?.macros !== 'c') return 0;
+  if (kind === 'declaration' && owner !== undefined && languageOf(path)?.grammar?.macros !== 'c') return 0;
   if (kind === 'declaration' || kind === 'heading') return 2;
   return local || isDataMember(kind) || kind === 'constructor' || kind === 'file' || kind === 'property' ? 1 : 0;
 }

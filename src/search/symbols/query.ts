@@ -1,4 +1,5 @@
 /** Reads a pattern as its author meant it: a name, plain words, or a piece of code such as `class Foo`. */
+import { KEYWORDS } from '../../languages/kinds';
 
 export interface SymbolQuery {
   /** As typed. */
@@ -28,10 +29,7 @@ export interface Reading {
   hints?: string[];
 }
 
-export const CALLABLE_KEYWORDS = ['def', 'fn', 'fun', 'func', 'function', 'method', 'sub'];
-export const TYPE_KEYWORDS = ['class', 'enum', 'interface', 'protocol', 'record', 'struct', 'trait', 'type', 'union'];
-const OTHER_KEYWORDS = ['const', 'let', 'var', 'val', 'mod', 'module', 'typedef', 'define', 'macro_rules!'];
-const KEYWORD = [...CALLABLE_KEYWORDS, ...TYPE_KEYWORDS, ...OTHER_KEYWORDS].join('|');
+const KEYWORD = [...KEYWORDS.keys()].join('|');
 const MODIFIER =
   String.raw`export|default|declare|pub(?:\(\w+\))?|public|private|protected|internal|static|final|abstract|async|` +
   'unsafe|extern|inline|override|virtual|sealed|partial|data|void|int|bool';

@@ -1,33 +1,18 @@
-import { languageOf } from '../../languages/languages';
 import { FileCache } from './cache';
 import type { Clock } from './clock';
 import type { Corpus, CorpusFile } from './corpus';
-import { grammarOf } from '../../languages/tree/grammars';
 import { hashOf, NameSet, usedNames } from './graph';
-import { definitionAt, lexicalTags } from '../../languages/lexicalTags';
+import { fileTags } from '../../languages/fileTags';
+import { Grade, gradeOf, isDataMember } from '../../languages/kinds';
+import { definitionAt } from '../../languages/lexicalTags';
 import { Parsers } from '../../languages/tree/parser';
-import { Source, type Focus } from '../../languages/source';
-import { isDataMember, onePerLine, PackedTags, type Tag } from '../../languages/tags';
-import { treeTags, type Wanted } from '../../languages/tree/treeTags';
+import { Source, type Wanted } from '../../languages/source';
+import { PackedTags } from '../../languages/tags';
 
 const TAG_CACHE_BYTES = 12 * 2 ** 20;
 const NAME_CACHE_BYTES = 8 * 2 ** 20;
-/** Past this size a file is generated, and splitting it into lines all at once would cost too much memory. */
-const MAX_PRUNED = 2_000_000;
-/** Minified code has no bodies on lines of their own to skip. */
-const MINIFIED = { size: 50_000, lineLength: 1_000 };
 /** Only so much of a file counts towards the ranking. */
 const RANKED_TEXT = 500_000;
-/** Code for which there is neither a grammar nor a rule. Every use of a name in it is a reference. */
-const OTHER_CODE = new RegExp(
-  String.raw`\.(?:m|mm|hs|ml|mli|fs|fsx|erl|hrl|clj[sc]?|lisp|el|scm|p[lm]|r|jl|nim|cr|v|sv|vhdl?|sol|groovy|gradle|` +
-    'ps1|vb|pas|f90|s|asm|pyx|tf|astro|erb|cshtml|razor|glsl|hlsl|wgsl)$',
-  'i',
-);
-
-export function isCodeOrProse(path: string): boolean {
-  return !!grammarOf(path) || !!languageOf(path) || OTHER_CODE.test(path);
-}
 
 /** A file at one version, read only if the caches cannot answer. */
 export class OpenFile<File extends CorpusFile = CorpusFile> {
@@ -73,16 +58,8 @@ export class Tagger {
     if (cached || clock.expired) return cached;
     const { source } = open;
     if (open.hasNoText) return new PackedTags([]);
-    const grammar = isParseable(source) ? grammarOf(source.path) : undefined;
-    const parsed = grammar && (await treeTags(source, grammar, wanted, this.parsers, clock));
-    if (!parsed && clock.expired) return undefined;
-    const focus: Focus | undefined = typeof wanted === 'string' ? undefined : wanted;
-    const tags = parsed ?? (await lexicalTags(source, focus, clock));
-    if (!tags) return undefined;
-    const kept = tags.filter((tag) =>
-      focus ? tag.endLine || !focus.definitionsOnly : belongsInOutline(tag, wanted === 'definitions'),
-    );
-    return this.tagCache.set(key, open.version, new PackedTags(onePerLine(kept)));
+    const tags = await fileTags(source, wanted, this.parsers, clock);
+    return tags && this.tagCache.set(key, open.version, new PackedTags(tags));
   }
 
   uses(open: OpenFile): NameSet {
@@ -95,7 +72,7 @@ export class Tagger {
       const hashes: number[] = [];
       for (const [row, line] of source.codeLines.entries()) {
         const found = DEEP_OR_BLANK.test(line) ? undefined : definitionAt(source, row);
-        if (found && found.strength > 1 && !isDataMember(found.kind)) hashes.push(hashOf(found.name));
+        if (found && gradeOf(found) >= Grade.definesValue && !isDataMember(found.kind)) hashes.push(hashOf(found.name));
       }
       return new NameSet(Int32Array.from(hashes));
     });
@@ -117,13 +94,4 @@ const DEEP_OR_BLANK = /^(?: {5}|\t\t|\s*[})]?;?\s*$)/;
 function keyOf(wanted: Wanted): string {
   if (typeof wanted === 'string') return wanted;
   return [wanted.definitionsOnly ? '=' : '*', ...wanted.names].join(' ');
-}
-
-function isParseable(source: Source): boolean {
-  const { length } = source.text;
-  return length <= MAX_PRUNED && (length < MINIFIED.size || length / source.lines.length < MINIFIED.lineLength);
-}
-
-function belongsInOutline({ kind, local }: Tag, withLocals: boolean): boolean {
-  return !isDataMember(kind) && (!local || (withLocals && kind !== 'macro'));
 }

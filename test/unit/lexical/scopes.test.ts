@@ -101,7 +101,7 @@ Load | }`,
     check(
       'a.rs',
       `
-       | mod io {
+io     | mod io {
 Reader |     impl<'a, R> Read for Reader<'a, R>
 Reader |     where
 Reader |         R: Seek,
@@ -114,7 +114,7 @@ read   |         {
 read   |             /* /* } */ } */ f(r#"" }"#, '}');
 read   |         }
 Reader |     }
-       | }`,
+io     | }`,
     ));
 
   it('gives no scope to a callback that shares its statement with another', () =>

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { GRAMMARS, grammarOf } from '../../../src/languages/tree/grammars';
+import { LANGUAGES, languageOf } from '../../../src/languages/languages';
 import { describeHit, hits } from './corpus';
 import { SAMPLES } from './samples';
 
@@ -10,9 +10,9 @@ async function rows(path: string, pattern: string): Promise<string[]> {
 
 describe('symbols in each language', () => {
   it('has a sample for every grammar', () => {
-    const covered = new Set(Object.keys(SAMPLES).map(grammarOf));
+    const covered = new Set(Object.keys(SAMPLES).map((path) => languageOf(path)?.grammar));
     assert.deepEqual(
-      GRAMMARS.filter((grammar) => !covered.has(grammar)),
+      LANGUAGES.filter(({ grammar }) => grammar && !covered.has(grammar)),
       [],
     );
   });

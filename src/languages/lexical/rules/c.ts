@@ -5,11 +5,14 @@ import {
   END,
   ID,
   KEYWORD,
+  NOTHING,
   ONE_LEVEL,
   OPEN_PARENS,
   PARENS,
   type Rule,
   UPPER_CASE,
+  atMargin,
+  indented,
   oneOf,
   re,
   rule,
@@ -53,56 +56,49 @@ export const C_PREFIX = sticky(
 );
 
 /** A body behind a macro, as in `TEST(Suite, Case) {`. */
-export const C_BLOCKS: Rule[] = [rule('function', 3, 0, re`«${UPPER_CASE}»\s*${PARENS}\s*\{`)];
+export const C_BLOCKS: Rule[] = [atMargin('function', re`«${UPPER_CASE}»\s*${PARENS}\s*\{`)];
 
 const KEYWORD_RULES = when(re`[#}]|type|using|concept|namespace|inline n|template`, [
-  rule('macro', 3, 3, re`#\s*define\s+«»`),
-  rule('type', 3, 0, AFTER_BODY),
-  rule('field', 0, 2, AFTER_BODY),
-  rule('type', 2, 2, re`typedef\s+(?:struct|union|enum)\s+${ID}[\s*]+«»\s*;`),
-  rule('type', 3, 3, re`typedef\s+${TYPE_WORD}{1,14}(?:\((?:\w+\s+)?\*?(?=\w+\)\s*\())?«»\s*(?:[;,\[)]|\((?!\s*\*))`),
-  rule('type', 3, 3, re`typedef\s+\w+\s*\{.*\}[\s*]*«»[^{}\s]*(?:\s*,[^{}]{0,200})?$`),
-  rule('type', 3, 3, re`${TEMPLATE}(?:using|concept)\s+«»\s*=`),
-  rule('namespace', 1, 1, re`(?:inline\s+)?namespace\s+${QUALIFIER}«»`),
+  rule('macro', re`#\s*define\s+«»`),
+  atMargin('type', AFTER_BODY),
+  indented('field', AFTER_BODY),
+  rule('type', re`typedef\s+${TYPE_WORD}{1,14}(?:\((?:\w+\s+)?\*?(?=\w+\)\s*\())?«»\s*(?:[;,\[)]|\((?!\s*\*))`),
+  rule('type', re`typedef\s+\w+\s*\{.*\}[\s*]*«»[^{}\s]*(?:\s*,[^{}]{0,200})?$`),
+  rule('type', re`${TEMPLATE}(?:using|concept)\s+«»\s*=`),
+  rule(NOTHING, re`(?:inline\s+)?namespace\s+${QUALIFIER}«»`),
 ]);
 
 const TAG_RULES = when(re`template|(?:\w+ ){0,2}(?:struct|union|enum|class)\s+(?!\w+ \*)`, [
   rule(
     KEYWORD,
-    3,
-    3,
     re`${TEMPLATE}(?:(?:typedef|static|const)\s+){0,2}(struct|union|enum|class)\s+` +
       re`(?:(?:class|struct)\s+)?(?:${ATTRIBUTE}\s+(?!final\b)){0,2}${QUALIFIER}(?!class\b)` +
       re`«»(?:${ANGLES})?(?:\s+final)?(?:\s*(?:\{|:(?!:))|${END})`,
   ),
-  rule('declaration', 1, 1, re`${TEMPLATE}(?:struct|union|enum|class)\s+«»\s*;`),
+  rule('declaration', re`${TEMPLATE}(?:struct|union|enum|class)\s+«»\s*;`),
 ]);
 
 function functionRules(isHeader: boolean): Rule {
   return when(re`[^(;=]*\(|template|[^(;=]*operator`, [
-    rule('variable', 2, 0, re`(?:static\s+)?(?:DEFINE_\w+|LIST_HEAD)\(«»\s*[,)]`),
+    atMargin('variable', re`(?:static\s+)?(?:DEFINE_\w+|LIST_HEAD)\(«»\s*[,)]`),
     when(re`[^;{]*(?:\{|$)`, [
-      rule('function', 3, 3, re`${TYPES}${FUNCTION}${BODY}`),
-      rule('function', 3, 3, re`${isHeader ? INLINE : '(?!extern)'}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
-      rule('prototype', 0, isHeader ? 2 : 0, re`${ONE_LEVEL}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
+      rule('function', re`${TYPES}${FUNCTION}${BODY}`),
+      rule('function', re`${isHeader ? INLINE : '(?!extern)'}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
+      ...(isHeader ? [indented('declaration', re`${ONE_LEVEL}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`)] : []),
       // With no type before it, a name in capitals is a macro being used.
-      rule(
+      atMargin(
         'function',
-        3,
-        0,
         re`${TEMPLATE}(?!${UPPER_CASE}\s*\()${QUALIFIER}${FUNCTION}` +
           re`(?=(?<=::\S{1,99}\s?)|\(\w+::|\((?:\s*(?:\)|void\b|$)|[^()]*[\w>][\s*&]+\w))` +
           re`(?:${BODY}${isHeader ? '' : `|${OPEN_PARENS}`})`,
       ),
-      rule(
+      indented(
         'function',
-        0,
-        3,
         re`(?!${UPPER_CASE})${QUALIFIER}«~?_?${CAPITALIZED}|${OPERATOR}»\s*` + re`(?=${PARENS}[^;{]*[{:])${BODY}`,
       ),
     ]),
-    rule('field', 2, 2, re`${TYPES}\(\*\s*«»\)\s*(?:${PARENS}\s*[;=]|${OPEN_PARENS})`),
-    rule('prototype', 1, 1, re`${TYPES}(?!${ATTRIBUTE_NAME}\()${FUNCTION}\(`),
+    rule('field', re`${TYPES}\(\*\s*«»\)\s*(?:${PARENS}\s*[;=]|${OPEN_PARENS})`),
+    rule('declaration', re`${TYPES}(?!${ATTRIBUTE_NAME}\()${FUNCTION}\(`),
   ]);
 }
 
@@ -113,24 +109,21 @@ function functionRules(isHeader: boolean): Rule {
 export function cRules(file: 'header' | 'source'): Rule[] {
   const isHeader = file === 'header';
   const field: Rule[] = [
-    rule('field', 0, 2, re`${TYPES}«»\s*(?:;|\[[^=]*;|:\s*\d|,[^()]*;|(?<=_\s|^ {2}\S.{0,99})=|${UPPER_CASE}\()`),
+    indented('field', re`${TYPES}«»\s*(?:;|\[[^=]*;|:\s*\d|,[^()]*;|(?<=_\s|^ {2}\S.{0,99})=|${UPPER_CASE}\()`),
   ];
   return [
     when(MAY_DEFINE, [
-      // The commonest definitions by far, so they are spared the rules between.
-      isHeader ? rule('field', 0, 2, `${PLAIN_VARIABLE};`) : rule('variable', 0, 1, `${PLAIN_VARIABLE}(?:;| = )`),
+      // The commonest of these lines by far, so they are spared the rules between.
+      isHeader ? indented('field', `${PLAIN_VARIABLE};`) : indented(NOTHING, `${PLAIN_VARIABLE}(?:;| = )`),
       TAG_RULES,
       KEYWORD_RULES,
       functionRules(isHeader),
-      rule('declaration', 1, 1, re`(?=extern\b)${TYPES}«»\s*[;,\[]`),
-      rule('variable', 2, 0, re`${TYPES}(?!__[a-z_]+\s*[;=])«»\s*(?:[;=\[{]|,[^()]*;|__\w)`),
-      rule('field', 0, 2, re`(?=static\s+const|constexpr\b)${TYPES}«»\s*[;=\[{]`),
+      rule('declaration', re`(?=extern\b)${TYPES}«»\s*[;,\[]`),
+      atMargin('variable', re`${TYPES}(?!__[a-z_]+\s*[;=])«»\s*(?:[;=\[{]|,[^()]*;|__\w)`),
+      indented('field', re`(?=static\s+const|constexpr\b)${TYPES}«»\s*[;=\[{]`),
       ...(isHeader ? field : []),
-      rule('variable', 0, 1, re`${TYPES}«»\s*(?:[;\[]|=(?!=)|,[^()]*;)`),
-      rule(
+      indented(
         'member',
-        0,
-        2,
         re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»` + re`(?:\s*=(?!=)[^;]*$|(?:\s*,|(?<=\sk\w+))${END})`,
       ),
     ]),

@@ -12,11 +12,14 @@ import {
   type Rule,
   SQUARES,
   UPPER_CASE,
+  atMargin,
+  indented,
   modifier,
   oneOf,
   re,
   rule,
   sticky,
+  variable,
 } from '../rule';
 
 const ANNOTATIONS = `(?:${ANNOTATION})*`;
@@ -39,21 +42,19 @@ function typedMembers(marks: string, words: string): Rule[] {
   return [
     rule(
       KEYWORD,
-      3,
-      3,
       re`${any}(?:record\s+)?@?(class|interface|enum|record|struct|mixin)\s+«»` +
         re`(?:\s*[{<(:;]|\s+${oneOf('extends implements permits with on where')}|${END})`,
     ),
-    rule('type', 3, 3, re`${any}(?:delegate|typedef)\s+(?:${TYPE})?«»\s*[(<=]`),
-    rule('prototype', 1, 1, re`${method}${PARENS}(?:[^{=;]*;|\s*default\b)`),
-    rule('method', 3, 3, re`${method}(?:${PARENS}(?:\s*(?:[{:]|=>|throws\b|where\b|async\b)|${END})|${OPEN_PARENS})`),
-    rule('constructor', 3, 3, re`${some}«${CAPITALIZED}»\s*\(`),
-    rule('constructor', 0, 3, re`${marks}(?!${UPPER_CASE})«~?${CAPITALIZED}»\s*${PARENS}\s*(?:[{:]|throws\b)`),
-    rule('field', 2, 2, re`(?!(?:final|const)\s+(?!static\b))${some}${TYPE}(?!this\b)«»(?:\s*[=;,{\[]|${END})`),
-    rule('property', 0, 2, re`${marks}${TYPE}«»\s*\{\s*(?:get|set|init)\b`),
+    rule('type', re`${any}(?:delegate|typedef)\s+(?:${TYPE})?«»\s*[(<=]`),
+    rule('declaration', re`${method}${PARENS}(?:[^{=;]*;|\s*default\b)`),
+    rule('method', re`${method}(?:${PARENS}(?:\s*(?:[{:]|=>|throws\b|where\b|async\b)|${END})|${OPEN_PARENS})`),
+    rule('constructor', re`${some}«${CAPITALIZED}»\s*\(`),
+    indented('constructor', re`${marks}(?!${UPPER_CASE})«~?${CAPITALIZED}»\s*${PARENS}\s*(?:[{:]|throws\b)`),
+    rule('field', re`(?!(?:final|const)\s+(?!static\b))${some}${TYPE}(?!this\b)«»(?:\s*[=;,{\[]|${END})`),
+    indented('property', re`${marks}${TYPE}«»\s*\{\s*(?:get|set|init)\b`),
     // A local variable is seldom declared without a value.
-    rule('field', 0, 2, re`${ONE_LEVEL}${any}${TYPE}«»;`),
-    rule('variable', 2, 1, re`${any}${TYPE}«»\s*(?:=(?![=>])|;)`),
+    indented('field', re`${ONE_LEVEL}${any}${TYPE}«»;`),
+    atMargin('variable', re`${any}${TYPE}«»\s*(?:=(?![=>])|;)`),
   ];
 }
 
@@ -63,18 +64,17 @@ export const JAVA_RULES: Rule[] = [
     `public private protected static final abstract default synchronized native strictfp
     transient volatile sealed non-sealed`,
   ),
-  rule('member', 0, 2, re`(?<=^(?:\t{1,2}| {2}| {4}| {8}))«${UPPER_CASE}»(?:${PARENS})?(?:\s*[,;{])?${END}`),
+  indented('member', re`(?<=^(?:\t{1,2}| {2}| {4}| {8}))«${UPPER_CASE}»(?:${PARENS})?(?:\s*[,;{])?${END}`),
 ];
 
 export const CSHARP_RULES: Rule[] = [
-  rule('namespace', 1, 1, re`namespace\s+(?:${ID}\.)*«»(?!\.)`),
   ...typedMembers(
     re`(?:${SQUARES}\s*)*`,
     `public private protected internal static readonly const abstract virtual
     override sealed async partial extern unsafe volatile required event ref file implicit explicit
     (?<=(?:public|private|protected|internal|static)\\s)new new(?=\\s(?:public|private|protected|internal|static))`,
   ),
-  rule('member', 0, 2, re`(?<=^(?:\t{1,2}| {4}| {8}))«${CAPITALIZED}»(?:\s*=\s*-?\d[^;,]*(?:,|$)|,)?${END}`),
+  indented('member', re`(?<=^(?:\t{1,2}| {4}| {8}))«${CAPITALIZED}»(?:\s*=\s*-?\d[^;,]*(?:,|$)|,)?${END}`),
 ];
 
 export const DART_RULES: Rule[] = typedMembers(
@@ -98,24 +98,24 @@ export const KOTLIN_CONTINUATION = sticky(
 );
 
 export const KOTLIN_RULES: Rule[] = [
-  rule('prototype', 1, 1, re`${KOTLIN_FUNCTION}${PARENS}[^{=]*$`),
-  rule('function', 3, 3, re`${KOTLIN_FUNCTION}\(`),
-  rule(KEYWORD, 3, 3, re`${KOTLIN}(class|interface|object)\s+«»`),
-  rule('type', 3, 3, re`${KOTLIN}typealias\s+«»`),
-  rule('constructor', 0, 1, re`${KOTLIN}«constructor»\s*\(`),
-  rule('variable', 2, 1, re`va[lr]\s+${RECEIVER}«»\s*=`),
-  rule('property', 2, 2, re`${KOTLIN}va[lr]\s+${RECEIVER}«»(?![.<])`),
-  rule('member', 0, 2, re`(?<=^(?: {2}| {4}))«${UPPER_CASE}»(?:${PARENS})?[,;]${END}`),
+  rule('declaration', re`${KOTLIN_FUNCTION}${PARENS}[^{=]*$`),
+  rule('function', re`${KOTLIN_FUNCTION}\(`),
+  rule(KEYWORD, re`${KOTLIN}(class|interface|object)\s+«»`),
+  rule('type', re`${KOTLIN}typealias\s+«»`),
+  indented('constructor', re`${KOTLIN}«constructor»\s*\(`),
+  variable(re`va[lr]\s+${RECEIVER}«»\s*=`),
+  rule('property', re`${KOTLIN}va[lr]\s+${RECEIVER}«»(?![.<])`),
+  indented('member', re`(?<=^(?: {2}| {4}))«${UPPER_CASE}»(?:${PARENS})?[,;]${END}`),
 ];
 
 const SCALA_MODIFIER = oneOf('private protected override final sealed abstract implicit lazy case inline');
 const SCALA = re`${ANNOTATIONS}(?:${SCALA_MODIFIER}(?:\[\w+\])?\s+)*`;
 
 export const SCALA_RULES: Rule[] = [
-  rule('function', 3, 3, re`${SCALA}def\s+«»`),
-  rule(KEYWORD, 3, 3, re`${SCALA}(class|trait|object|enum|type)\s+«»`),
-  rule('variable', 2, 1, re`va[lr]\s+«»\s*[:=]`),
-  rule('field', 2, 2, re`${SCALA}va[lr]\s+«»\s*[:=]`),
+  rule('function', re`${SCALA}def\s+«»`),
+  rule(KEYWORD, re`${SCALA}(class|trait|object|enum|type)\s+«»`),
+  variable(re`va[lr]\s+«»\s*[:=]`),
+  rule('field', re`${SCALA}va[lr]\s+«»\s*[:=]`),
 ];
 
 const SWIFT = re`${ANNOTATIONS}(?:${oneOf(`public private fileprivate internal package open static final override
@@ -124,28 +124,28 @@ const SWIFT = re`${ANNOTATIONS}(?:${oneOf(`public private fileprivate internal p
 
 export const SWIFT_RULES: Rule[] = [
   // Either a protocol's requirement, or a signature that wraps after its parameters.
-  rule('prototype', 2, 2, re`${SWIFT}func\s+«»(?:${ANGLES})?${PARENS}[^{]*$`),
-  rule('function', 3, 3, re`${SWIFT}func\s+«${ID}|[^\w\s(]+»\s*[(<]`),
-  rule('constructor', 0, 3, re`${SWIFT}«init|deinit|subscript»[?!]?\s*[(<{]`),
-  rule('variable', 2, 1, re`(?:let|var)\s+«»\s*=`),
-  rule('property', 2, 2, re`${SWIFT}(?:let|var)\s+«»\s*[:=]`),
-  rule(KEYWORD, 3, 3, re`${SWIFT}(class|struct|enum|protocol|actor)\s+«»(?:\s*[{<:]|${END})`),
-  rule('type', 3, 3, re`${SWIFT}(?:typealias|associatedtype)\s+«»`),
-  rule('member', 0, 2, re`${SWIFT}case\s+«»(?:${PARENS})?(?:\s*=|,[^:]*$|${END})`),
+  rule('declaration', re`${SWIFT}func\s+«»(?:${ANGLES})?${PARENS}[^{]*$`),
+  rule('function', re`${SWIFT}func\s+«${ID}|[^\w\s(]+»\s*[(<]`),
+  indented('constructor', re`${SWIFT}«init|deinit|subscript»[?!]?\s*[(<{]`),
+  variable(re`(?:let|var)\s+«»\s*=`),
+  rule('property', re`${SWIFT}(?:let|var)\s+«»\s*[:=]`),
+  rule(KEYWORD, re`${SWIFT}(class|struct|enum|protocol|actor)\s+«»(?:\s*[{<:]|${END})`),
+  rule('type', re`${SWIFT}(?:typealias|associatedtype)\s+«»`),
+  indented('member', re`${SWIFT}case\s+«»(?:${PARENS})?(?:\s*=|,[^:]*$|${END})`),
 ];
 
-export const SWIFT_BLOCKS: Rule[] = [rule('impl', 3, 3, re`${SWIFT}extension\s+(?:${ID}\.)*«»(?!\.)`)];
+export const SWIFT_BLOCKS: Rule[] = [rule('impl', re`${SWIFT}extension\s+(?:${ID}\.)*«»(?!\.)`)];
 
 const PHP_MODIFIER = modifier('public private protected static final abstract readonly var');
 const PHP = re`(?:<\?php\s+)?(?:#${SQUARES}\s*)*${PHP_MODIFIER}*`;
 
 export const PHP_RULES: Rule[] = [
-  rule('prototype', 1, 1, re`${PHP}function\s+&?«»\s*${PARENS}[^{;]*;`),
-  rule('function', 3, 3, re`${PHP}function\s+&?«»\s*\(`),
-  rule(KEYWORD, 3, 3, re`${PHP}(class|interface|trait|enum)\s+«»(?:\s*[{:]|\s+(?:extends|implements)\b|${END})`),
-  rule('constant', 2, 2, re`${PHP}const\s+(?:\??${ID}\s+)?«»\s*=`),
-  rule('constant', 2, 2, re`\\?define\(\s*['"]«»['"]`),
-  rule('field', 2, 2, re`${PHP_MODIFIER}+(?:(?!\$)[\w\\?|]+\s+)?\$«»`),
-  rule('member', 0, 2, re`case\s+«»\s*[=;]`),
-  rule('variable', 2, 1, re`\$«»\s*=(?![=>])`),
+  rule('declaration', re`${PHP}function\s+&?«»\s*${PARENS}[^{;]*;`),
+  rule('function', re`${PHP}function\s+&?«»\s*\(`),
+  rule(KEYWORD, re`${PHP}(class|interface|trait|enum)\s+«»(?:\s*[{:]|\s+(?:extends|implements)\b|${END})`),
+  rule('constant', re`${PHP}const\s+(?:\??${ID}\s+)?«»\s*=`),
+  rule('constant', re`\\?define\(\s*['"]«»['"]`),
+  rule('field', re`${PHP_MODIFIER}+(?:(?!\$)[\w\\?|]+\s+)?\$«»`),
+  indented('member', re`case\s+«»\s*[=;]`),
+  variable(re`\$«»\s*=(?![=>])`),
 ];

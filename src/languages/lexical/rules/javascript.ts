@@ -8,10 +8,12 @@ import {
   OPEN_PARENS,
   PARENS,
   type Rule,
+  indented,
   modifier,
   oneOf,
   re,
   rule,
+  variable,
 } from '../rule';
 
 const EXPORT = `${modifier('export default declare abstract async')}*`;
@@ -30,35 +32,31 @@ const PRIMITIVE = oneOf('string number boolean void any unknown never object sym
 const TYPE_TO_END = re`\s*(?:${PRIMITIVE}|${CAPITALIZED}(?![.(]))[^(]*$`;
 
 export const JAVASCRIPT_RULES: Rule[] = [
-  rule('prototype', 1, 1, re`${EXPORT}function\s+«»(?:${ANGLES})?${PARENS}\s*(?::[^{]*|;\s*)$`),
-  rule('function', 3, 3, re`(?:module\.exports\s*=\s*|return\s+|;?\(|!)?${EXPORT}function(?:\s*\*\s*|\s+)«»\s*[(<]`),
+  rule('declaration', re`${EXPORT}function\s+«»(?:${ANGLES})?${PARENS}\s*(?::[^{]*|;\s*)$`),
+  rule('function', re`(?:module\.exports\s*=\s*|return\s+|;?\(|!)?${EXPORT}function(?:\s*\*\s*|\s+)«»\s*[(<]`),
   rule(
     KEYWORD,
-    3,
-    3,
     re`(?:module\.exports\s*=\s*|return\s+)?(?:${ANNOTATION})*${EXPORT}(?:const\s+)?` +
       re`(class|interface|enum|namespace)\s+(?!extends\b)«»(?:\s*[{<]|\s+(?:extends|implements)\b|${END})`,
   ),
-  rule('type', 3, 3, re`${EXPORT}type\s+«»\s*[<=]`),
-  rule('class', 3, 2, re`${VARIABLE}\s*=\s*class\b`),
-  rule('function', 3, 2, re`${VARIABLE}\s*${TYPE_ANNOTATION}=${FUNCTION_VALUE}`),
-  rule('variable', 2, 1, re`${VARIABLE}(?!\s*=\s*(?:require|await import)\()(?:\s*[=:;,!]|${END})`),
-  rule('method', 3, 3, re`${MEMBER}${METHOD}${PARENS}\s*(?:\{|:.*[\w>\])}'"](?<!=>|extends)\s*\{)`),
-  rule('prototype', 1, 1, re`${MEMBER}${METHOD}${PARENS}:`),
-  rule('method', 0, 3, re`(?!abstract\b)${MODIFIER}+${METHOD}(?:${OPEN_PARENS}|<$)`),
-  rule('method', 0, 3, re`${METHOD}(?=${TYPED_PARAMETER})${OPEN_PARENS}`),
+  rule('type', re`${EXPORT}type\s+«»\s*[<=]`),
+  rule('class', re`${VARIABLE}\s*=\s*class\b`),
+  rule('function', re`${VARIABLE}\s*${TYPE_ANNOTATION}=${FUNCTION_VALUE}`),
+  variable(re`${VARIABLE}(?!\s*=\s*(?:require|await import)\()(?:\s*[=:;,!]|${END})`),
+  rule('method', re`${MEMBER}${METHOD}${PARENS}\s*(?:\{|:.*[\w>\])}'"](?<!=>|extends)\s*\{)`),
+  rule('declaration', re`${MEMBER}${METHOD}${PARENS}:`),
+  indented('method', re`(?!abstract\b)${MODIFIER}+${METHOD}(?:${OPEN_PARENS}|<$)`),
+  indented('method', re`${METHOD}(?=${TYPED_PARAMETER})${OPEN_PARENS}`),
   rule(
     'function',
-    3,
-    2,
     re`${MEMBER}(?:${ID}\.){0,5}(?!exports\b)«#?${ID}»(?:: \w+(?:${ANGLES})?)?\s*=` +
       re`(?!\s*\(\s*$)${FUNCTION_VALUE}`,
   ),
-  rule('field', 0, 2, re`${MEMBER}«»(?:\?:|:(?:.*;${END}|\s*(?:${ARROW})${TYPE_TO_END}|(?!.*,$)${TYPE_TO_END}))`),
-  rule('function', 0, 2, re`«»:(?!\s*\(\s*$)${FUNCTION_VALUE}`),
-  rule('field', 0, 2, re`(?:${ANNOTATION})*(?:${MODIFIER}+|(?=#))«#?${ID}»(?:\s*[!:=;]|${END})`),
-  rule('variable', 2, 2, re`(?:module\.)?exports\.«»\s*=(?!=|\s*(?:void 0|exports\.|require\(|\w+;?$))`),
-  rule('member', 0, 2, re`«${CAPITALIZED}» = [^;]*,${END}`),
+  indented('field', re`${MEMBER}«»(?:\?:|:(?:.*;${END}|\s*(?:${ARROW})${TYPE_TO_END}|(?!.*,$)${TYPE_TO_END}))`),
+  indented('function', re`«»:(?!\s*\(\s*$)${FUNCTION_VALUE}`),
+  indented('field', re`(?:${ANNOTATION})*(?:${MODIFIER}+|(?=#))«#?${ID}»(?:\s*[!:=;]|${END})`),
+  rule('variable', re`(?:module\.)?exports\.«»\s*=(?!=|\s*(?:void 0|exports\.|require\(|\w+;?$))`),
+  indented('member', re`«${CAPITALIZED}» = [^;]*,${END}`),
 ];
 
 /** Text before any brace or wrapped argument. */
@@ -66,6 +64,6 @@ const FIRST_LINE = re`(?:[^{(]|\{\}|\((?! )){1,200}?`;
 
 /** A callback that has a name, as in `on('x', function handle() {`. */
 export const JAVASCRIPT_BLOCKS: Rule[] = [
-  rule('function', 3, 3, re`${FIRST_LINE}(?<=[(\[]|, |= )(?:async )?function «»\s*${PARENS}\s*\{`),
-  rule('unsure', 3, 3, re`${FIRST_LINE}\b«function»(?: \w|(?<=[^s] = function))`),
+  rule('function', re`${FIRST_LINE}(?<=[(\[]|, |= )(?:async )?function «»\s*${PARENS}\s*\{`),
+  rule('unsure', re`${FIRST_LINE}\b«function»(?: \w|(?<=[^s] = function))`),
 ];

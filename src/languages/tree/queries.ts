@@ -1,5 +1,5 @@
 /**
- * One row for each language that tree-sitter parses.
+ * What tree-sitter is asked to find in each language.
  *
  * In a query, `@name` is the name being defined, and the capture around it is its kind and range. When two patterns
  * capture one name, the earlier wins. These captures are not kinds:
@@ -8,16 +8,6 @@
  * - `@local` is a nameless stretch of code whose variables are not symbols.
  * - `@import` makes every name inside it a reference.
  */
-export interface Grammar {
-  /** The file is `tree-sitter-<wasm>.wasm`. */
-  wasm: string;
-  extensions: string[];
-  /** What marks the end of a body. */
-  blocks: 'braces' | 'indent' | 'end';
-  /** What has to be rewritten before the grammar can read the text. */
-  macros?: 'c' | 'directives' | 'rust';
-  query: string;
-}
 
 const JS_FUNCTION = '[(arrow_function) (function_expression) (generator_function)]';
 
@@ -50,12 +40,12 @@ const ECMASCRIPT = `
 (class name: (_) @name) @class
 [${JS_FUNCTION} (for_statement) (for_in_statement) (if_statement) (try_statement)] @local`;
 
-const JAVASCRIPT = `${ECMASCRIPT}
+export const JS = `${ECMASCRIPT}
 (field_definition property: [(property_identifier) (private_property_identifier)] @name value: ${JS_FUNCTION}) @method
 (field_definition property: [(property_identifier) (private_property_identifier)] @name) @field
 (assignment_expression left: (member_expression object: (this) property: (_) @name)) @attribute`;
 
-const TYPESCRIPT = `${ECMASCRIPT}
+export const TS = `${ECMASCRIPT}
 (abstract_class_declaration name: (_) @name) @class
 (variable_declarator name: (identifier) @owner
   value: (as_expression (object (pair key: (property_identifier) @name) @field)))
@@ -74,7 +64,7 @@ const TYPESCRIPT = `${ECMASCRIPT}
 (property_signature name: (property_identifier) @name) @field
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @attribute`;
 
-const PYTHON = `
+export const PYTHON = `
 [(import_statement) (import_from_statement)] @import
 (class_definition name: (_) @name) @class
 (function_definition name: (_) @name) @function
@@ -83,7 +73,7 @@ const PYTHON = `
 (assignment left: (attribute object: (identifier) @_to attribute: (_) @name) (#eq? @_to "self")) @attribute
 [(for_statement) (while_statement) (with_statement)] @local`;
 
-const GO = `
+export const GO = `
 (import_declaration) @import
 (function_declaration name: (_) @name) @function
 (method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @method
@@ -97,7 +87,7 @@ const GO = `
 (method_elem name: (_) @name) @declaration
 (func_literal) @local`;
 
-const RUST = `
+export const RUST = `
 [(use_declaration) (extern_crate_declaration)] @import
 (function_item name: (_) @name) @function
 (function_signature_item name: (_) @name) @declaration
@@ -116,7 +106,7 @@ const RUST = `
 (field_declaration name: (_) @name) @field
 (impl_item type: (_) @name) @block`;
 
-const JAVA = `
+export const JAVA = `
 (import_declaration) @import
 (class_declaration name: (_) @name) @class
 (record_declaration name: (_) @name) @class
@@ -134,7 +124,7 @@ const JAVA = `
 (record_declaration (formal_parameters (formal_parameter name: (_) @name) @field))
 (object_creation_expression (class_body) @local)`;
 
-const CSHARP = `
+export const CSHARP = `
 (using_directive) @import
 (class_declaration name: (_) @name) @class
 (record_declaration name: (_) @name) @class
@@ -154,7 +144,7 @@ const CSHARP = `
 (record_declaration (parameter_list (parameter name: (_) @name) @field))`;
 
 /** C wraps a name in any number of pointers, arrays and parentheses, so `@name` may be a whole declarator. */
-const C = `
+export const C = `
 (using_declaration) @import
 (function_definition declarator: (_) @name) @function
 (class_specifier name: (_) @name body: (_)) @class
@@ -170,7 +160,7 @@ const C = `
 (declaration declarator: (_) @name) @variable
 (compound_statement) @local`;
 
-const RUBY = `
+export const RUBY = `
 (class name: [(constant) @name (scope_resolution name: (_) @name)]) @class
 (module name: [(constant) @name (scope_resolution name: (_) @name)]) @module
 (program (method name: (_) @name) @function)
@@ -183,7 +173,7 @@ const RUBY = `
 (call method: (identifier) @_call arguments: (argument_list . (simple_symbol) @name)
   (#match? @_call "^(define_method|alias_method)$")) @method`;
 
-const PHP = `
+export const PHP = `
 (namespace_use_declaration) @import
 (class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @interface
@@ -196,29 +186,3 @@ const PHP = `
 (const_element . (name) @name) @constant
 (property_element (variable_name) @name) @field
 (property_promotion_parameter name: (_) @name) @attribute`;
-
-export const GRAMMARS: Grammar[] = [
-  { wasm: 'typescript', extensions: ['ts', 'mts', 'cts'], blocks: 'braces', query: TYPESCRIPT },
-  { wasm: 'tsx', extensions: ['tsx'], blocks: 'braces', query: TYPESCRIPT },
-  { wasm: 'javascript', extensions: ['js', 'jsx', 'mjs', 'cjs'], blocks: 'braces', query: JAVASCRIPT },
-  { wasm: 'python', extensions: ['py', 'pyi', 'pyw'], blocks: 'indent', query: PYTHON },
-  { wasm: 'go', extensions: ['go'], blocks: 'braces', query: GO },
-  { wasm: 'rust', extensions: ['rs'], blocks: 'braces', macros: 'rust', query: RUST },
-  { wasm: 'java', extensions: ['java'], blocks: 'braces', query: JAVA },
-  { wasm: 'c-sharp', extensions: ['cs', 'csx'], blocks: 'braces', macros: 'directives', query: CSHARP },
-  {
-    wasm: 'cpp',
-    extensions: ['c', 'h', 'cc', 'cpp', 'cxx', 'c++', 'hh', 'hpp', 'hxx', 'inl', 'ipp', 'cu', 'cuh'],
-    blocks: 'braces',
-    macros: 'c',
-    query: C,
-  },
-  { wasm: 'ruby', extensions: ['rb', 'rake', 'gemspec', 'ru'], blocks: 'end', query: RUBY },
-  { wasm: 'php', extensions: ['php', 'phtml'], blocks: 'braces', query: PHP },
-];
-
-const BY_EXTENSION = new Map(GRAMMARS.flatMap((row) => row.extensions.map((name) => [name, row] as const)));
-
-export function grammarOf(path: string): Grammar | undefined {
-  return BY_EXTENSION.get(/\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? '');
-}
