@@ -1,5 +1,5 @@
 import { GrepError } from '../core/errors';
-import type { Span } from '../core/result';
+import type { AdvisedNote, Span } from '../core/result';
 import type { Pattern } from '../request/pattern';
 import type { SearchScope, SearchFile } from './searchScope';
 
@@ -60,7 +60,9 @@ export interface Job extends Task {
 /** A way to find matches: ripgrep, or the fallback. */
 export interface Backend {
   readonly name: 'ripgrep' | 'fallback';
-  /** Throws if the pattern cannot run. */
+  /** What an answer from this backend must say about it. */
+  notes(pattern: Pattern): AdvisedNote[];
+  /** Throws if the pattern cannot run. A second check of one pattern costs nothing. */
   check(pattern: Pattern, signal: AbortSignal): Promise<void>;
   /** The files in a folder that no ignore file excludes. It may leave out others that the scope does not select. */
   list(scope: SearchScope, task: Task, found: (relative: string) => void): Promise<void>;

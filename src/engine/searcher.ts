@@ -1,7 +1,5 @@
 import { paths } from '../files/paths';
 import { Pace } from '../core/pace';
-import type { Workspace } from '../core/workspace';
-
 import { requirementOf } from '../request/regex/literals';
 import type { SearchScope, SearchFile } from './searchScope';
 import type { Backend, Job, Task } from './backend';
@@ -9,7 +7,6 @@ import { isText } from './binary';
 import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
 import type { RootIndex } from './index/rootIndex';
-
 import { surveyByWalking, surveyOfIndex, type Survey } from './survey';
 
 /** Listed files go to the backend this often, so that a slow listing does not hold back the first matches. */
@@ -26,7 +23,6 @@ export class Searcher {
   constructor(
     readonly backend: Backend,
     private readonly indexes: Indexes,
-    private readonly workspace: Workspace,
     /** Unsaved texts, by real path. */
     private readonly unsaved: ReadonlyMap<string, string>,
   ) {}
@@ -50,7 +46,7 @@ export class Searcher {
   /** Every file in these scopes that is not known to be binary. */
   async list(scopes: SearchScope[], task: Task): Promise<SearchFile[]> {
     const lists = scopes.map(async (scope) => {
-      const index = await this.indexes.serving(scope, this.workspace);
+      const index = await this.indexes.serving(scope);
       const files: SearchFile[] = typeof index === 'string' ? [] : index.select(scope, EVERY_FILE).files;
       if (typeof index === 'string') {
         task.report.unindexed ??= index;
@@ -66,7 +62,7 @@ export class Searcher {
     const { kind, relative } = scope.target;
     if (kind === 'file')
       return { links: [], skipped: new Map(), denied: [], selected: Number(scope.accepts(relative)) };
-    const index = await this.indexes.serving(scope, this.workspace);
+    const index = await this.indexes.serving(scope);
     return typeof index === 'string' ? surveyByWalking(scope, task) : surveyOfIndex(scope, index);
   }
 
@@ -95,7 +91,7 @@ export class Searcher {
   }
 
   private async searchDisk(scope: SearchScope, job: Job): Promise<void> {
-    const index = await this.indexes.serving(scope, this.workspace);
+    const index = await this.indexes.serving(scope);
     const walk = this.backend.walker(scope);
     if (typeof index !== 'string') {
       const query = queryOf(requirementOf(job.pattern.tree));

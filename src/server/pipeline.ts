@@ -1,18 +1,17 @@
 import type { DeniedPaths } from '../access/denied';
 import { paths } from '../files/paths';
 import { realPath } from '../files/realPath';
-import { encodingAt, rootOf, rootsOf, type Root } from '../access/roots';
+import { encodingAt, rootOf, rootsOf } from '../access/roots';
 import { enclosingScopes } from '../search/enclosing';
 import { FileChanged } from '../search/picks';
 import { GrepError } from '../core/errors';
 import type { Outcome } from '../core/result';
 import type { Workspace } from '../core/workspace';
 import type { Backend } from '../engine/backend';
-import { Fallback } from '../engine/fallback/fallback';
+import { withBackend } from '../engine/chooseBackend';
 import { Indexes } from '../engine/index/indexes';
 import type { IndexOptions } from '../engine/index/rootIndex';
-import { Launcher, Unstartable } from '../engine/ripgrep/process';
-import { Ripgrep } from '../engine/ripgrep/ripgrep';
+import { Launcher } from '../engine/ripgrep/process';
 import { Searcher } from '../engine/searcher';
 import { readSearch } from '../request/search';
 import { SymbolFinder } from '../search/symbols/finder';
@@ -41,14 +40,13 @@ export class Pipeline {
   private readonly symbols: SymbolFinder;
   /** By the path that the editor has. */
   private readonly unsaved = new Map<string, string>();
-  private disposed = false;
 
   constructor(
     private readonly options: PipelineOptions,
     events: PipelineEvents,
   ) {
     this.launcher = new Launcher(options.ripgrep, (pid, running) => events.process(pid, running));
-    this.indexes = new Indexes(options, (percent) => events.indexing(percent));
+    this.indexes = new Indexes(options, this.launcher, (percent) => events.indexing(percent));
     this.symbols = new SymbolFinder(options.wasm);
     this.launcher.makeExecutable();
   }
@@ -68,11 +66,7 @@ export class Pipeline {
       await backend.check(search.pattern, time.searching);
       if (location.kind === 'needs-consent')
         return { ask: 'consent', place: { named: location.named, real: location.real } };
-      const { scopes, places } = await makePlan(
-        read,
-        this.searcher(backend, request.workspace, rights),
-        time.searching,
-      );
+      const { scopes, places } = await makePlan(read, this.searcher(backend, rights.denied), time.searching);
       return { ask: scopes[0].root.kind === 'outside' ? 'nothing' : 'confirmation', places };
     });
   }
@@ -82,7 +76,7 @@ export class Pipeline {
     return this.withBackend(workspace, cancel, async (backend, time) => {
       for (let tries = 1; ; tries++) {
         const read = readRequest(request);
-        const searcher = this.searcher(backend, workspace, read.rights);
+        const searcher = this.searcher(backend, read.rights.denied);
         const plan = await makePlan(read, searcher, time.searching);
         if (approved && plan.places.join('\0') !== approved.join('\0')) {
           throw new GrepError(
@@ -91,8 +85,8 @@ export class Pipeline {
             'Call again.',
           );
         }
-        // No process is started for a pattern that the index rules out everywhere, so a person's must be checked here.
-        if (!approved || backend instanceof Fallback) await backend.check(plan.search.pattern, time.searching);
+        // The search itself starts no process for a pattern that the index rules out everywhere.
+        await backend.check(plan.search.pattern, time.searching);
         const finder =
           plan.search.mode === 'symbols'
             ? new SymbolSearch(plan, searcher, this.symbols, time.deadline)
@@ -104,14 +98,14 @@ export class Pipeline {
         } finally {
           // After the answer has gone out.
           const used = plan.scopes.some((scope) => scope.root.kind === 'workspace' && scope.target.kind === 'folder');
-          if (used) setImmediate(() => void this.openIndexes(workspace, plan.roots, false).catch(console.error));
+          if (used) setImmediate(() => void this.indexes.open().catch(console.error));
         }
       }
     });
   }
 
   highlight({ call, texts, workspace }: Argument<'highlight'>, cancel: AbortSignal): Promise<Reply<'highlight'>> {
-    return this.withBackend(workspace, cancel, (backend, time) =>
+    return this.withBackend(workspace, cancel, async (backend, time) =>
       backend.spans(readSearch(call).pattern, texts, time.searching),
     );
   }
@@ -127,37 +121,18 @@ export class Pipeline {
   }
 
   async index({ workspace, fromScratch }: Argument<'index'>): Promise<Reply<'index'>> {
-    const roots = rootsOf(workspace.folders);
-    await this.openIndexes(workspace, roots, fromScratch);
-    return roots.map((root) => ({ folder: root.named, unready: this.indexes.stateOf(root, workspace) }));
+    this.indexes.follow(workspace);
+    await this.indexes.open(fromScratch);
+    return rootsOf(workspace.folders).map((root) => ({ folder: root.named, unready: this.indexes.stateOf(root) }));
   }
 
   dispose(): void {
-    this.disposed = true;
     this.indexes.dispose();
     this.launcher.killAll();
   }
 
-  private async openIndexes(workspace: Workspace, roots: Root[], fromScratch: boolean): Promise<void> {
-    if (this.disposed) return;
-    this.indexes.follow(workspace, roots);
-    const ripgrep = new Ripgrep(this.launcher, workspace.ripgrepCommand);
-    const list: Backend['list'] = (...what) =>
-      ripgrep
-        .list(...what)
-        .catch((error) =>
-          error instanceof Unstartable ? new Fallback(error.message).list(...what) : Promise.reject(error as Error),
-        );
-    await this.indexes.open(workspace, roots, { list }, fromScratch);
-  }
-
-  private searcher(
-    backend: Backend,
-    workspace: Workspace,
-    { roots, denied }: { roots: Root[]; denied: DeniedPaths | undefined },
-  ): Searcher {
-    this.indexes.follow(workspace, roots);
-    return new Searcher(backend, this.indexes, workspace, this.unsavedTexts(denied));
+  private searcher(backend: Backend, denied: DeniedPaths | undefined): Searcher {
+    return new Searcher(backend, this.indexes, this.unsavedTexts(denied));
   }
 
   /** By real path. The filter judges that; a text that was opened under a denied name is left out here. */
@@ -166,25 +141,16 @@ export class Pipeline {
     return new Map(allowed.map(([path, text]) => [realPath(path), text]));
   }
 
-  /** Does some work with ripgrep or, if that cannot serve, with the fallback. */
-  private async withBackend<T>(
+  /** Begins a call: takes up its settings, and does its work under the time limit. */
+  private withBackend<T>(
     workspace: Workspace,
     cancel: AbortSignal,
     work: (backend: Backend, time: TimeLimit) => Promise<T>,
   ): Promise<T> {
-    const attempt = async (backend: Backend): Promise<T> => {
+    this.indexes.follow(workspace);
+    return withBackend(this.launcher, workspace.ripgrepCommand, (backend) => {
       const time = new TimeLimit(workspace.timeoutSeconds, cancel);
-      try {
-        return await work(backend, time);
-      } finally {
-        time.close();
-      }
-    };
-    try {
-      return await attempt(new Ripgrep(this.launcher, workspace.ripgrepCommand));
-    } catch (error) {
-      if (!(error instanceof Unstartable)) throw error;
-      return attempt(new Fallback(error.message));
-    }
+      return work(backend, time).finally(() => time.close());
+    });
   }
 }

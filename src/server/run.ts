@@ -6,7 +6,6 @@ import { LIMITS } from '../core/limits';
 import { withAdvice, type AdvisedNote, type Diagnostics, type Lead, type Outcome, type Page } from '../core/result';
 import { clipBytes } from '../core/wording';
 import { Report } from '../engine/backend';
-import { Fallback } from '../engine/fallback/fallback';
 import { patternFlags } from '../engine/ripgrep/flags';
 import type { Searcher } from '../engine/searcher';
 import type { Plan } from '../search/plan';
@@ -79,16 +78,13 @@ export class Run {
   /** The notes that any answer may have. */
   private notes(): AdvisedNote[] {
     const { search } = this.plan;
-    const { backend } = this.searcher;
     const late = this.timedOut ? `Time ran out after ${this.time.seconds} s` : this.finder.shortfall;
     return [
       ...worktreeNote(this.plan.ambiguous),
       ...(late ? [timeoutNote(late)] : []),
       ...unreadableNote(this.report.unreadable),
       ...search.notes,
-      ...(backend instanceof Fallback
-        ? [{ code: 'fallback_engine', message: backend.caveat(search.pattern) } as const]
-        : []),
+      ...this.searcher.backend.notes(search.pattern),
     ];
   }
 

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits';
 import { Pace } from '../../core/pace';
-import type { Span } from '../../core/result';
+import type { AdvisedNote, Span } from '../../core/result';
 import type { Pattern } from '../../request/pattern';
 import { prefilterOf } from '../../request/regex/literals';
 import type { SearchScope, SearchFile } from '../searchScope';
@@ -17,12 +17,11 @@ export class Fallback implements Backend {
 
   constructor(private readonly reason: string) {}
 
-  /** What a caller should know about an answer from this engine. */
-  caveat(pattern: Pattern): string {
+  notes(pattern: Pattern): AdvisedNote[] {
     const boundaries = this.translation(pattern).asciiBoundaries
       ? ' Its \\b takes only ASCII letters for word characters.'
       : '';
-    return `A slower engine answered, because ${this.reason}.${boundaries}`;
+    return [{ code: 'fallback_engine', message: `A slower engine answered, because ${this.reason}.${boundaries}` }];
   }
 
   check(pattern: Pattern): Promise<void> {

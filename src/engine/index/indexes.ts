@@ -1,10 +1,10 @@
 import { DeniedPaths } from '../../access/denied';
 import { paths } from '../../files/paths';
 import { realPath } from '../../files/realPath';
-import { everywhere, type Root, type Target } from '../../access/roots';
+import { everywhere, rootsOf, type Root, type Target } from '../../access/roots';
 import type { Workspace } from '../../core/workspace';
 import { SearchScope } from '../searchScope';
-import type { Backend } from '../backend';
+import type { Launcher } from '../ripgrep/process';
 import { RootIndex, WORTH_INDEXING, type IndexOptions } from './rootIndex';
 import { Watches } from './watches';
 
@@ -19,18 +19,23 @@ export class Indexes {
   private readonly progress = new Map<string, number>();
   private readonly watches: Watches;
   private realStorage: string | undefined;
+  /** As the latest call had it. A call that began earlier must not bring back settings that have changed since. */
+  private workspace: Workspace | undefined;
 
   constructor(
     private readonly options: IndexOptions,
+    private readonly launcher: Launcher,
     private readonly onProgress: (percent: number | undefined) => void,
   ) {
     this.watches = new Watches(options.storage);
   }
 
-  /** Drops each index that the workspace's folders or settings have outdated. */
-  follow(workspace: Workspace, roots: Root[]): void {
+  /** Called as each call begins. Drops each index that the workspace's folders or settings have outdated. */
+  follow(workspace: Workspace): void {
+    this.workspace = workspace;
     if (this.byRoot.size === 0) return;
-    const wanted = new Map(everywhere(roots).map((target) => [target.root.real, settingsOf(workspace, target)]));
+    const targets = everywhere(rootsOf(workspace.folders));
+    const wanted = new Map(targets.map((target) => [target.root.real, settingsOf(workspace, target)]));
     for (const [real, { settings, index }] of this.byRoot) {
       if (workspace.index && wanted.get(real) === settings) continue;
       index.retire('the settings changed');
@@ -44,8 +49,8 @@ export class Indexes {
   }
 
   /** Why a folder's index cannot serve, or undefined if it can. */
-  stateOf(root: Root, workspace: Workspace): string | undefined {
-    if (!workspace.index) return 'agentGrep.index is off';
+  stateOf(root: Root): string | undefined {
+    if (!this.workspace?.index) return 'agentGrep.index is off';
     if (root.kind !== 'workspace') return 'the path is outside the workspace, or in another worktree';
     if (this.isStoredIn(root)) return "the extension's storage lies inside this folder";
     const index = this.of(root);
@@ -53,8 +58,8 @@ export class Indexes {
   }
 
   /** The index, current as of this call, or why the scope cannot use one. */
-  async serving(scope: SearchScope, workspace: Workspace): Promise<RootIndex | string> {
-    const unready = this.stateOf(scope.root, workspace);
+  async serving(scope: SearchScope): Promise<RootIndex | string> {
+    const unready = this.stateOf(scope.root);
     const index = this.of(scope.root);
     if (unready !== undefined || !index) return unready ?? '';
     if (!scope.ignoring) return scope.target.kind === 'file' ? 'the path is one file' : 'ignored files are not indexed';
@@ -70,32 +75,32 @@ export class Indexes {
     if (index.retired?.small && files >= WORTH_INDEXING.files) this.byRoot.delete(scope.root.real);
   }
 
-  /** Starts the indexes that these folders lack. Resolves when they are ready, or have been found of no use. */
-  async open(workspace: Workspace, roots: Root[], backend: Pick<Backend, 'list'>, fromScratch: boolean): Promise<void> {
-    const lacking = roots.filter((root) => {
-      const index = this.of(root);
-      return fromScratch || !index || (index.retired && performance.now() - index.retired.at > RETRY_MS);
-    });
-    const targets = workspace.index && lacking.length > 0 ? everywhere(roots) : [];
-    for (const target of targets.filter(({ root }) => lacking.includes(root) && !this.isStoredIn(root))) {
+  /** Starts the indexes that the workspace lacks. Resolves when they are ready, or have been found of no use. */
+  async open(fromScratch = false): Promise<void> {
+    const { workspace } = this;
+    if (!workspace?.index) return;
+    for (const target of everywhere(rootsOf(workspace.folders))) {
       const { real } = target.root;
-      this.of(target.root)?.retire('it is being rebuilt');
-      const index = new RootIndex(
-        new SearchScope(target, { denied: new DeniedPaths(workspace.deniedPaths).through([target]) }),
-        backend,
-        {
-          ...this.options,
-          watches: this.watches,
-          isBusy: () => this.scans > 0,
-          onProgress: (share) => this.report(real, share),
-        },
-      );
+      const old = this.of(target.root);
+      const isDue = fromScratch || !old || (old.retired && performance.now() - old.retired.at > RETRY_MS);
+      if (!isDue || this.isStoredIn(target.root)) continue;
+      old?.retire('it is being rebuilt');
+      const denied = new DeniedPaths(workspace.deniedPaths).through([target]);
+      const index = new RootIndex(new SearchScope(target, { denied }), {
+        ...this.options,
+        workspace,
+        launcher: this.launcher,
+        watches: this.watches,
+        isBusy: () => this.scans > 0,
+        onProgress: (share) => this.report(real, share),
+      });
       this.byRoot.set(real, { settings: settingsOf(workspace, target), index, started: index.start(fromScratch) });
     }
     await Promise.all([...this.byRoot.values()].map(({ started }) => started));
   }
 
   dispose(): void {
+    this.workspace = undefined;
     for (const { index } of this.byRoot.values()) index.retire('the engine has stopped');
     this.byRoot.clear();
     this.watches.dispose();

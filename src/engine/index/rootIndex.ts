@@ -2,8 +2,13 @@ import fs from 'node:fs/promises';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { isUnder } from '../../files/paths';
 import { Pace } from '../../core/pace';
+import { linked } from '../../core/signals';
+import { timeoutSeconds } from '../../core/timeout';
+import type { Workspace } from '../../core/workspace';
 import { SearchScope, SearchFile } from '../searchScope';
-import { Report, type Backend } from '../backend';
+import { Report } from '../backend';
+import { withBackend } from '../chooseBackend';
+import type { Launcher } from '../ripgrep/process';
 import { FileTree, type FileNode } from './fileTree';
 import { Freshness } from './freshness';
 import type { Query } from './grams';
@@ -22,6 +27,8 @@ export interface IndexOptions {
 }
 
 export interface IndexHost extends IndexOptions {
+  workspace: Workspace;
+  launcher: Launcher;
   watches: Watches;
   /** Whether a search is scanning, which background work must not slow. */
   isBusy(): boolean;
@@ -37,6 +44,8 @@ const AUDIT_INTERVAL_MS = 60_000;
 /** Fewer changes than this are quicker to sign again on reopening than to store now. */
 const WORTH_STORING = 300;
 const BUSY_PAUSE_MS = 40;
+/** A listing may take this many times a search's time limit, since an index is worth most where the disk is slow. */
+const LISTING_TIME_FACTOR = 10;
 
 /** One workspace folder's index: its files, their signatures, and the upkeep of both. */
 export class RootIndex {
@@ -61,7 +70,6 @@ export class RootIndex {
   /** @param scope The whole root, with an agent's denied paths. */
   constructor(
     readonly scope: SearchScope,
-    backend: Pick<Backend, 'list'>,
     private readonly host: IndexHost,
   ) {
     const { signal } = this.stop;
@@ -70,13 +78,7 @@ export class RootIndex {
     this.tree = new FileTree(
       scope,
       {
-        list: async (relative, recursive, found) => {
-          const start = performance.now();
-          const part = new SearchScope({ ...scope.target, relative }, { recursive, denied: undefined });
-          await backend.list(part, { signal, report: new Report() }, found);
-          // Listing is over half of a scan.
-          if (relative === '' && recursive) this.scanMs ||= (performance.now() - start) * 1.5;
-        },
+        list: (relative, recursive, found) => this.list(relative, recursive, found),
         watch: (folder, stats) => this.freshness.watch(folder, stats),
         unwatch: (watcher) => host.watches.remove(watcher),
         added: (relative, file) => this.added(relative, file),
@@ -164,6 +166,23 @@ export class RootIndex {
     if (this.upkeep !== 'running') this.signatures.dispose();
     this.signatures = new Signatures();
     this.host.onProgress(undefined);
+  }
+
+  private async list(relative: string, recursive: boolean, found: (relative: string) => void): Promise<void> {
+    const { launcher, workspace } = this.host;
+    const part = new SearchScope({ ...this.scope.target, relative }, { recursive, denied: undefined });
+    const [start, end] = [performance.now(), new AbortController()];
+    const seconds = LISTING_TIME_FACTOR * timeoutSeconds(workspace.timeoutSeconds);
+    const timer = setTimeout(() => end.abort(new Error(`listing its files took over ${seconds} s`)), seconds * 1_000);
+    const task = { signal: linked(this.stop.signal, end), report: new Report() };
+    try {
+      await withBackend(launcher, workspace.ripgrepCommand, (backend) => backend.list(part, task, found));
+    } finally {
+      clearTimeout(timer);
+      end.abort();
+    }
+    // Listing is over half of a scan.
+    if (relative === '' && recursive) this.scanMs ||= (performance.now() - start) * 1.5;
   }
 
   private fail(error: unknown): void {

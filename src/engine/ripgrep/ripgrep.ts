@@ -34,6 +34,8 @@ import { SpanReader } from './spanReader';
 
 type Invocation = Pick<Run, 'args' | 'cwd' | 'signal' | 'input'>;
 
+const checked = new WeakSet<Pattern>();
+
 /** Finds matches with ripgrep: the bundled one, or `command` if that is not empty. */
 export class Ripgrep implements Backend {
   readonly name = 'ripgrep';
@@ -43,14 +45,19 @@ export class Ripgrep implements Backend {
     private readonly command: string[],
   ) {}
 
+  notes(): [] {
+    return [];
+  }
+
   async check(pattern: Pattern, signal: AbortSignal): Promise<void> {
-    if (!pattern.needsRipgrepCheck) return;
+    if (!pattern.needsRipgrepCheck || checked.has(pattern)) return;
     await this.spans(pattern, [], signal).catch(async (error: Error) => {
       // An error's position should be in the pattern as it was typed.
       const isMisplaced = error instanceof GrepError && error.code === 'InvalidPattern' && !pattern.hasNul;
       if (isMisplaced) await this.spans({ ...pattern, regex: pattern.source }, [], signal);
       throw error;
     });
+    checked.add(pattern);
   }
 
   async spans(pattern: Pattern, texts: string[], signal: AbortSignal): Promise<Span[][]> {

@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { until } from '../../editor/harness/until';
 import { Project } from '../../support/engine';
 import { each, folderWith, itOnLinux, itOnPosix, numbered, write, type Files } from '../../support/files';
+import { isAlive, onSearch, pidIn } from '../../support/processes';
 
 const BASE = {
   'src/a.txt': 'alpha_one\n',
@@ -231,6 +233,30 @@ describe('the index', () => {
     const p = await Project.of(BASE, { engine: 'index', options: { indexerScript: 'no-such-script' } });
     assert.match(await reason(p), /^it failed/);
     await p.expect('alpha_one', ['src/a.txt:1']);
+  });
+
+  itOnPosix('gives up on a listing that hangs, and leaves no process', async () => {
+    const note = path.join(folderWith(), 'pid');
+    const ripgrepCommand = ['sh', '-c', `echo $$ > ${note}; exec sleep 100`];
+    const p = await Project.of(BASE, { settings: { index: true, ripgrepCommand, timeoutSeconds: 0.1 } });
+    assert.deepEqual(await p.index(), [{ folder: p.root, unready: 'it failed: listing its files took over 1 s' }]);
+    await until('the listing to end', () => !isAlive(pidIn(note)));
+  });
+
+  itOnPosix('is not opened by a search that ends after it was turned off', async () => {
+    const [note, gate] = ['pid', 'gate'].map((name) => path.join(folderWith(), name));
+    const ripgrepCommand = onSearch(`echo $$ > ${note}; until [ -e ${gate} ]; do sleep 0.02; done`);
+    const p = await Project.of(BASE, { settings: { index: true, ripgrepCommand } });
+    const search = p.expect('alpha_one', ['src/a.txt:1']);
+    await until('the search to start', () => pidIn(note));
+    p.workspace = { ...p.workspace, index: false };
+    await p.index();
+    fs.writeFileSync(gate, '');
+    await search;
+    // An index that opens makes its folder first.
+    fs.rmSync(p.options.storage, { recursive: true });
+    await setTimeout(200);
+    assert.ok(!fs.existsSync(p.options.storage));
   });
 
   itOnLinux('survives the loss of its storage folder', async () => {
