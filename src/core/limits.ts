@@ -10,8 +10,6 @@ export const LIMITS = {
   globs: 200,
   /** Those globs once their braces are expanded. */
   expandedGlobs: 1_000,
-  /** Wildcard runs in one name of a glob. Globs become backtracking regexes, whose time grows with this power. */
-  globStars: 6,
   /** Lines before or after a match. */
   contextLines: 1_000,
   /** Rows in a page. A larger `limit` is clamped. */
@@ -30,6 +28,8 @@ export const LIMITS = {
   textBytes: 1_000_000,
   /** Ripgrep processes at one time. Further ones wait. */
   processes: 8,
+  /** More processes for calls that find all of those taken. One that is not done within a second goes back to wait. */
+  spareProcesses: 2,
   /** Files in one folder's index. A larger folder is scanned. */
   indexedFiles: 1_000_000,
   /** Seconds for one search. A larger setting is clamped. */

@@ -1,19 +1,19 @@
 import { LRUCache } from 'lru-cache';
-import picomatch from 'picomatch';
+import { globMatcher, lastName } from './globMatcher';
 
 const compiled = new LRUCache<string, GlobSet>({ max: 100 });
 const MOST_FOLDERS = 50_000;
 
 /**
- * Tests paths against globs in picomatch's syntax. It runs on every file of a large tree, so a glob
- * that ends in `/**` is tried once for each folder, and any other only on files whose name fits.
+ * Tests paths against globs with `*`, `**`, `?`, `[]` and Bash's groups. It runs on every file of a large tree,
+ * so a glob that ends in `/**` is tried once for each folder, and any other only on files whose name fits.
  */
 export class GlobSet {
-  private readonly folder: RegExp | undefined;
-  private readonly name: RegExp | undefined;
-  private readonly path: RegExp | undefined;
+  private readonly folder: (path: string) => boolean;
+  private readonly name: (path: string) => boolean;
+  private readonly path: (path: string) => boolean;
+  private readonly hasFolders: boolean;
   private readonly folders = new Map<string, boolean>();
-
   private last = { folder: '', verdict: false };
 
   static of(globs: readonly string[], letterCase: 'exact' | 'any'): GlobSet {
@@ -27,26 +27,19 @@ export class GlobSet {
     readonly globs: readonly string[],
     flags: string,
   ) {
-    const options = { dot: true, nobrace: true, nonegate: true, posix: true, windows: false, fastpaths: false };
-    const union = (list: string[]): RegExp | undefined =>
-      list.length > 0
-        ? new RegExp(list.map((glob) => picomatch.makeRe(glob, options).source).join('|'), flags)
-        : undefined;
     const ofFiles = globs.filter((glob) => !glob.endsWith('/**'));
-    // picomatch lets `a/**` match `a` but not `*/**`, so the folder itself is spelled out.
-    this.folder = union(
-      globs.filter((glob) => glob.endsWith('/**')).flatMap((glob) => [glob, glob.slice(0, -3) || '**']),
-    );
-    this.path = union(ofFiles);
-    // A slash inside brackets does not start a name.
-    this.name = union(ofFiles.map((glob) => (/\/[^/]*[)\]]/.test(glob) ? '*' : glob.slice(glob.lastIndexOf('/') + 1))));
+    const ofFolders = globs.filter((glob) => glob.endsWith('/**'));
+    this.folder = globMatcher(ofFolders, flags);
+    this.path = globMatcher(ofFiles, flags);
+    this.name = globMatcher(ofFiles.map(lastName), flags);
+    this.hasFolders = ofFolders.length > 0;
   }
 
   /** Paths use `/`, and have none in front. */
   hasFile(path: string): boolean {
     const slash = path.lastIndexOf('/');
-    if (this.name?.test(path.slice(slash + 1)) && this.path?.test(path)) return true;
-    if (slash <= 0 || !this.folder) return false;
+    if (this.name(path.slice(slash + 1)) && this.path(path)) return true;
+    if (slash <= 0 || !this.hasFolders) return false;
     // Files mostly come folder by folder.
     if (slash !== this.last.folder.length || !path.startsWith(this.last.folder)) {
       const folder = path.slice(0, slash);
@@ -57,11 +50,10 @@ export class GlobSet {
 
   /** Whether everything in this folder matches. */
   hasFolder(path: string): boolean {
-    if (!this.folder) return false;
     let verdict = this.folders.get(path);
     if (verdict === undefined) {
       if (this.folders.size >= MOST_FOLDERS) this.folders.clear();
-      this.folders.set(path, (verdict = this.folder.test(path)));
+      this.folders.set(path, (verdict = this.folder(`${path}/any`)));
     }
     return verdict;
   }

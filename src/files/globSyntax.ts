@@ -2,7 +2,7 @@ import { expand } from 'brace-expansion';
 import { GrepError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 
-/** One typed glob in picomatch's syntax, with `[]`, `{}` and `@()` as syntax. Braces make it several. */
+/** One typed glob in `GlobSet`'s syntax, with `[]`, `{}` and `@()` as syntax. Braces make it several. */
 export function asSyntax(text: string): string[] {
   // Bash keeps the spaces in `{a, b}`, and reads `{a}` and `${a,b}` as text. Escapes must survive the expansion.
   const tidy = text
@@ -19,11 +19,14 @@ export function asText(text: string): string {
   return text.replace(/[\\"$^+|(){}[\]@!]/g, '\\$&');
 }
 
-const SYNTAX = /[?*+@!]?\((?:[^()]|\([^()]*\))*\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]/])*\]|["^+|(){}[\]@!]/g;
+/** Regex sources for a group's parentheses, which may hold one more level, and for a class. */
+export const GROUP = String.raw`\((?:\\.|[^\\()]|\((?:\\.|[^\\()])*\))*\)`;
+export const CLASS = String.raw`\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\\\]/])*\]`;
+const SYNTAX = new RegExp(`[?*+@!]?${GROUP}|${CLASS}|["^+|(){}[\\]@!]`, 'g');
 
 function keepSyntax(piece: string): string {
-  if (piece.startsWith('(') && piece.includes('|')) return `@${piece}`;
-  return piece.length === 1 || piece.startsWith('(') ? asText(piece) : piece;
+  const isText = piece.length === 1 || (piece.startsWith('(') && !piece.includes('|'));
+  return isText ? asText(piece) : piece.startsWith('[') ? piece : piece.replace(/(?<![?*+@!])\(/g, '@(');
 }
 
 function escapeCode(_marker: string, code: string): string {

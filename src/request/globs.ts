@@ -16,7 +16,7 @@ export interface TypedGlobs {
   exclude: Reading[];
 }
 
-/** Globs in picomatch's syntax. */
+/** Globs in `GlobSet`'s syntax. */
 export interface Globs {
   include: string[];
   /** From `include`'s `!` globs. */
@@ -90,20 +90,6 @@ function flatten(reading: Reading): string[] {
   return [...reading.globs, ...reading.otherwise.flatMap(flatten)];
 }
 
-function checkStars(glob: string): void {
-  const names = glob.split('/');
-  const runs = Math.max(
-    names.filter((name) => name === '**').length,
-    ...names.map((name) => name.split('*').length - 1),
-  );
-  if (runs <= LIMITS.globStars) return;
-  throw new GrepError(
-    'InvalidArgument',
-    `the glob ${quote(glob)} has over ${LIMITS.globStars} wildcards in a row`,
-    'Simplify it.',
-  );
-}
-
 /** Splits outside brackets, and drops blank pieces. */
 function split(text: string, separator: RegExp): string[] {
   const pieces = [''];
@@ -134,7 +120,6 @@ export async function settleGlobs(typed: TypedGlobs, exists: (globs: string[]) =
         glob.normalize('NFD'),
       ]);
       const placed = [...new Set(spellings)].flatMap((glob) => place(glob, leavesOut));
-      placed.forEach(checkStars);
       const wins = leavesOut && (otherwise.length === 0 || (await exists(placed)));
       if (wins || !leavesOut) settled[list].push(...placed);
       if (!wins) await settle(otherwise, listFor);

@@ -101,7 +101,7 @@ function isPlain(text: string): boolean {
   return /^[\w./@-]*$/.test(text);
 }
 
-/** Passes on only those globs that ripgrep reads as picomatch does. */
+/** Passes on only those globs that ripgrep reads as `GlobSet` does. */
 function pruning(globs: readonly string[]): string[] {
   const folders = new Set(globs.filter((glob) => glob.endsWith('/**')).map((glob) => glob.slice(0, -3)));
   // Ripgrep cannot leave out a file by a name without leaving out a folder of that name.

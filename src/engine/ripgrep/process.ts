@@ -1,16 +1,22 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
-import pLimit from 'p-limit';
 import { attempt } from '../../files/realPath';
 import { GrepError, systemCode } from '../../core/errors';
 import { killTree } from '../../core/killTree';
-import { LIMITS } from '../../core/limits';
+import { linked } from '../../core/signals';
 import { quote } from '../../core/wording';
+import { Slots } from './slots';
 
 /** The bundled ripgrep cannot run here, so the fallback may answer. */
 export class Unstartable extends Error {}
 
-export interface Run {
+/** A process in a spare slot is ended once it takes longer or writes more than this. It starts again in a regular one. */
+const QUICK = { ms: 1_000, bytes: 8_000_000 };
+
+/** An exit code, or the name of the signal that ended the process. */
+export type Exit = number | string;
+
+export interface Launch {
   args: string[];
   cwd: string;
   signal: AbortSignal;
@@ -22,7 +28,7 @@ export interface Run {
 
 /** Starts ripgrep processes, a bounded number at a time, and ends them. */
 export class Launcher {
-  private readonly slots = pLimit(LIMITS.processes);
+  private readonly slots = new Slots();
   private readonly running = new Set<ChildProcess>();
   // Reading `process.env` is slow, and every spawn reads all of it.
   private readonly env = { ...process.env };
@@ -33,15 +39,15 @@ export class Launcher {
     private readonly onProcess: (pid: number, running: boolean) => void,
   ) {}
 
-  /** Resolves with the exit code, or with the name of the signal that ended it. */
-  run(command: string[], run: Run): Promise<number | string> {
+  run(command: string[], launch: Launch): Promise<Exit> {
     return new Promise((resolve, reject) => {
       // Also while it waits for a slot.
-      const onAbort = (): void => reject(run.signal.reason as Error);
-      run.signal.addEventListener('abort', onAbort);
-      this.slots(() => this.start(command, run))
+      const onAbort = (): void => reject(launch.signal.reason as Error);
+      launch.signal.addEventListener('abort', onAbort);
+      // An open file cannot be read a second time.
+      this.runInSlot(command, launch, typeof launch.input !== 'number')
         .then(resolve, reject)
-        .finally(() => run.signal.removeEventListener('abort', onAbort));
+        .finally(() => launch.signal.removeEventListener('abort', onAbort));
     });
   }
 
@@ -49,14 +55,51 @@ export class Launcher {
     for (const child of this.running) killTree(child.pid);
   }
 
-  private async start(command: string[], run: Run): Promise<number | string> {
+  private async runInSlot(command: string[], launch: Launch, mayUseSpare: boolean): Promise<Exit> {
+    const { isSpare, release } = await this.slots.take(launch.signal, mayUseSpare);
+    const exit = await (isSpare ? this.runIfQuick(command, launch) : this.start(command, launch)).finally(release);
+    return exit ?? this.runInSlot(command, launch, false);
+  }
+
+  /** Holds back what the process writes until it has ended, so that nothing is passed on twice. */
+  private async runIfQuick(command: string[], launch: Launch): Promise<Exit | undefined> {
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(), QUICK.ms);
+    const held: (() => void)[] = [];
+    let bytes = 0;
+    const hold = (data: Buffer | string, passOn: () => void): void => {
+      held.push(passOn);
+      if ((bytes += data.length) > QUICK.bytes) stop.abort();
+    };
     try {
-      return await this.spawn(command, run);
+      const exit = await this.start(command, {
+        ...launch,
+        signal: linked(launch.signal, stop),
+        onOutput: (chunk) => hold(chunk, () => launch.onOutput(chunk)),
+        onMessages: (text) => hold(text, () => launch.onMessages(text)),
+      });
+      for (const passOn of held) passOn();
+      return exit;
+    } catch (error) {
+      if (!stop.signal.aborted) throw error;
+    } finally {
+      clearTimeout(timer);
+      stop.abort();
+    }
+  }
+
+  private async start(command: string[], launch: Launch): Promise<Exit> {
+    try {
+      return await this.spawn(command, launch);
     } catch (error) {
       const code = systemCode(error);
       if (!(error as NodeJS.ErrnoException).syscall?.startsWith('spawn')) throw error;
-      if (attempt(() => fs.accessSync(run.cwd, fs.constants.X_OK) ?? true) === undefined) {
-        throw new GrepError('PathNotFound', `the folder ${quote(run.cwd)} is gone or closed`, 'Search another folder.');
+      if (attempt(() => fs.accessSync(launch.cwd, fs.constants.X_OK) ?? true) === undefined) {
+        throw new GrepError(
+          'PathNotFound',
+          `the folder ${quote(launch.cwd)} is gone or closed`,
+          'Search another folder.',
+        );
       }
       if (code === 'EMFILE' || code === 'EAGAIN' || code === 'ENOMEM' || code === 'E2BIG') throw error;
       if (command.length === 0) throw new Unstartable(`the bundled ripgrep cannot start (${code})`);
@@ -70,7 +113,7 @@ export class Launcher {
     attempt(() => fs.statSync(this.bundled).mode & 0o100 || fs.chmodSync(this.bundled, 0o755));
   }
 
-  private spawn(command: string[], { args, cwd, signal, input, onOutput, onMessages }: Run): Promise<number | string> {
+  private spawn(command: string[], { args, cwd, signal, input, onOutput, onMessages }: Launch): Promise<Exit> {
     signal.throwIfAborted();
     const [program, ...before] =
       command.length > 0 ? command.map((word) => word.replaceAll('${rg}', () => this.bundled)) : [this.bundled];
@@ -86,17 +129,18 @@ export class Launcher {
       child.on('error', reject);
       const { pid, stdin, stdout, stderr } = child;
       if (pid === undefined || !stdout || !stderr) return;
+      let stoppedBy: Error | undefined;
       const stop = (reason: Error): void => {
+        stoppedBy ??= reason;
         if (command.length > 0) killTree(pid);
         else child.kill('SIGKILL');
         for (const stream of [stdin, stdout, stderr]) stream?.destroy();
-        reject(reason);
       };
       const guarded =
         <T>(listener: (data: T) => void) =>
         (data: T): void => {
           try {
-            if (!signal.aborted) listener(data);
+            if (!stoppedBy) listener(data);
           } catch (error) {
             stop(error as Error);
           }
@@ -113,7 +157,8 @@ export class Launcher {
         signal.removeEventListener('abort', onAbort);
         this.running.delete(child);
         this.onProcess(pid, false);
-        resolve(code ?? killedBy ?? 'unknown');
+        if (stoppedBy) reject(stoppedBy);
+        else resolve(code ?? killedBy ?? 'unknown');
       });
     });
   }

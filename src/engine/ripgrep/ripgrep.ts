@@ -29,10 +29,10 @@ import {
 import { JsonOutput, SpanningMatches } from './jsonOutput';
 import { LineOutput, type OutputReader } from './lineOutput';
 import { Messages } from './messages';
-import { Unstartable, type Launcher, type Run } from './process';
+import { Unstartable, type Exit, type Launch, type Launcher } from './process';
 import { SpanReader } from './spanReader';
 
-type Invocation = Pick<Run, 'args' | 'cwd' | 'signal' | 'input'>;
+type Invocation = Pick<Launch, 'args' | 'cwd' | 'signal' | 'input'>;
 
 const checked = new WeakSet<Pattern>();
 
@@ -239,7 +239,7 @@ export class Ripgrep implements Backend {
   }
 
   /** Tells a ripgrep that cannot run at all from one that failed this time. */
-  private async failure(exit: number | string, messages: Messages, signal: AbortSignal): Promise<Error> {
+  private async failure(exit: Exit, messages: Messages, signal: AbortSignal): Promise<Error> {
     const said = messages.text ? `: ${oneLine(clip(messages.text.trim().replace(/\s*\n\s*/g, ' '), 500))}` : '';
     const ending = `ended with ${typeof exit === 'number' ? `code ${exit}` : exit} before its output was complete${said}`;
     const starts = await this.starts(signal);

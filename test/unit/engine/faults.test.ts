@@ -9,6 +9,7 @@ import { isAlive, onSearch, pidIn } from '../../support/processes';
 
 const FILES = { 'a.txt': 'needle one\nneedle two\n', 'b.txt': 'needle three\n' };
 const ROWS = ['a.txt:1', 'a.txt:2', 'b.txt:1'];
+const MOST_PROCESSES = LIMITS.processes + LIMITS.spareProcesses;
 const through = (ripgrepCommand: string[], timeoutSeconds = 30) =>
   Project.of(FILES, { settings: { ripgrepCommand, timeoutSeconds } });
 
@@ -128,8 +129,32 @@ underEachEngine('fifty calls at once', (project) => {
       Object.assign({}, ...numbered(50, (n) => `${n}`).map((n) => each([`f${n}.txt`], `needle_${n}_\n`))),
     );
     await Promise.all(numbered(50, (n) => `${n}`).map((n) => p.expect(`needle_${n}_`, [`f${n}.txt:1`])));
-    assert.ok(p.mostProcesses <= LIMITS.processes);
+    assert.ok(p.mostProcesses <= MOST_PROCESSES);
   });
+});
+
+describe('behind slow calls that hold every process', () => {
+  afterEach(() => Project.closeAll());
+
+  /** A search for `slow` writes its output, and then waits for the gate to open. */
+  async function blocked(calls: number) {
+    const gate = path.join(folderWith(), 'gate');
+    const wait = `"$0" "$@"; until [ -e ${gate} ]; do sleep 0.2; done; exit 0`;
+    const p = await through(onSearch(`case "$*" in *slow*) ${wait};; esac`));
+    const slow = Promise.all(numbered(calls, (n) => `needle|slow${n}`).map((pattern) => p.expect(pattern, ROWS)));
+    await until('every process to be taken', () => p.processes.size >= LIMITS.processes);
+    return { p, slow, open: () => fs.writeFileSync(gate, '') };
+  }
+
+  for (const calls of [LIMITS.processes, 3 * LIMITS.processes]) {
+    itOnPosix(`a quick call ends first, and all ${calls} slow ones find each row once`, async () => {
+      const { p, slow, open } = await blocked(calls);
+      await p.expect('three', ['b.txt:1']);
+      open();
+      await slow;
+      assert.ok(p.mostProcesses <= MOST_PROCESSES);
+    });
+  }
 });
 
 describe('many files', () => {

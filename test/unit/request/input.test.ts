@@ -74,7 +74,6 @@ describe('input', () => {
       [LIMITS.globs, (n) => ({ exclude: globs(n) })],
       [LIMITS.globs, (n) => ({ include: globs(n).join() })],
       [LIMITS.expandedGlobs, (n) => ({ include: `*.{1..${n}}` })],
-      [LIMITS.globStars, (n) => ({ include: '*a'.repeat(n) })],
     ];
     const settle = async (fields: object) => settleGlobs(read(fields).globs, async () => false);
     for (const [most, fields] of limited) {
