@@ -12,6 +12,9 @@ const layerZones = layers.slice(0, -1).map((layer, position) => ({
   message: `Imports go one way: ${layers.join(' <- ')}.`,
 }));
 
+const pure = 'The answer is made of what the search found. It reads and searches nothing.';
+layerZones.push({ target: 'src/answer', from: ['src/engine'], message: pure });
+
 const editorOnly = 'Only tool/, ui/ and extension.ts may use the editor API: the rest runs in plain Node.';
 
 export default defineConfig(
@@ -50,5 +53,9 @@ export default defineConfig(
       'no-restricted-imports': ['error', { name: 'vscode', message: editorOnly }],
       'no-restricted-syntax': ['error', { selector: 'ImportExpression[source.value="vscode"]', message: editorOnly }],
     },
+  },
+  {
+    files: ['src/answer/**/*.ts'],
+    rules: { 'import-x/no-nodejs-modules': 'error' },
   },
 );

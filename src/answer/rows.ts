@@ -1,8 +1,7 @@
+import { windowOf, type Excerpt } from '../core/excerpt';
 import type { LineRow, Scope, SymbolRow } from '../core/result';
 import { oneLine, plural, showPath } from '../core/wording';
-import type { SearchFile } from '../engine/searchScope';
-import { windowOf, type Excerpt } from '../files/excerpts';
-import { groupByFile, MOST_SPANNED, type Lines, type Pick } from '../search/picks';
+import { groupByFile, MOST_SPANNED, type FoundFile, type Lines, type RowCandidate } from '../search/found';
 
 /** How much of each row to show. */
 export interface Shape {
@@ -17,21 +16,20 @@ export interface Shape {
 
 /** Rows as data and as text. Both are made here from the same lines, so they cannot differ. */
 export interface Rows {
-  rows: (LineRow | SymbolRow)[];
+  results: (LineRow | SymbolRow)[];
   columns: number[];
   text: string;
   /** Characters in the data, where overlapping context is repeated for each row. */
   dataSize: number;
 }
 
-export function composeRows(picks: Pick[], lines: Lines, shape: Shape): Rows {
+export function composeRows(candidates: RowCandidate[], lines: Lines, shape: Shape): Rows {
   const data: Data = { rows: new Map(), size: 0 };
-  const groups = [...groupByFile(picks)];
+  const groups = [...groupByFile(candidates)];
   const text = groups.map(([file, rows]) => composeFile(file, rows, lines.get(file), shape, data)).join('\n\n');
-  // Symbols keep their own order, in which every definition comes before any reference.
-  const ordered = picks[0]?.symbol ? picks.flatMap((pick) => data.rows.get(pick) ?? []) : [...data.rows.values()];
+  const ordered = [...data.rows].sort(([a], [b]) => a.section - b.section).map(([, row]) => row);
   return {
-    rows: ordered.map(({ row }) => row),
+    results: ordered.map(({ row }) => row),
     columns: ordered.map(({ column }) => column),
     text,
     dataSize: data.size,
@@ -39,13 +37,13 @@ export function composeRows(picks: Pick[], lines: Lines, shape: Shape): Rows {
 }
 
 interface Data {
-  rows: Map<Pick, { row: LineRow | SymbolRow; column: number }>;
+  rows: Map<RowCandidate, { row: LineRow | SymbolRow; column: number }>;
   size: number;
 }
 
 function composeFile(
-  file: SearchFile,
-  picks: Pick[],
+  file: FoundFile,
+  candidates: RowCandidate[],
   lines: Map<number, Excerpt> | undefined,
   shape: Shape,
   data: Data,
@@ -64,15 +62,14 @@ function composeFile(
   };
   const context = (from: number, count: number): string[] =>
     Array.from({ length: count }, (_, i) => show(from + i, '-')?.text).filter((text) => text !== undefined);
-  const allDefine = picks.length > 1 && picks.every((pick) => pick.definition);
+  const allDefine = candidates.length > 1 && candidates.every((candidate) => candidate.definition);
   let lastLabel: string | undefined;
   let lastLine = 0;
-  // Context has to read from top to bottom. Without it, a file's definitions come first.
-  const inFileOrder = !picks[0].symbol || shape.before + shape.after > 0;
-  const isReference = (pick: Pick): number => Number(!pick.definition);
-  for (const pick of inFileOrder ? picks : picks.toSorted((a, b) => isReference(a) - isReference(b))) {
-    const { line, lastLine: end, symbol, scope } = pick;
-    const windows = [show(line, ':', pick.excerpt)];
+  // Context has to read from top to bottom. Without it, a file's definitions can come before its references.
+  const inFileOrder = shape.before + shape.after > 0;
+  for (const candidate of inFileOrder ? candidates : candidates.toSorted((a, b) => a.section - b.section)) {
+    const { line, lastLine: end, symbol, scope } = candidate;
+    const windows = [show(line, ':', candidate.excerpt)];
     const spanned = Math.min(shape.spanned, MOST_SPANNED);
     const omitted = Math.max(0, end - line + 1 - 2 * spanned);
     for (let next = line + 1; next <= end; next++) {
@@ -86,20 +83,20 @@ function composeFile(
     const row: LineRow = { path, line, text: windows.map((window) => window?.text).join('\n') };
     if (symbol?.endLine ?? end > line) row.end_line = symbol?.endLine ?? end;
     if (file.unsaved !== undefined) row.unsaved = true;
-    if (pick.definition) row.definition = true;
+    if (candidate.definition) row.definition = true;
     if (windows.some((window) => window?.cut)) row.cut = true;
     if (shape.before > 0) row.before = context(line - shape.before, shape.before);
     if (shape.after > 0) row.after = context(end + 1, shape.after);
     if (scope) row.scope = scope;
     const named = symbol && { name: symbol.name, kind: symbol.kind, role: symbol.role };
-    data.rows.set(pick, { row: { ...row, ...named }, column: windows[0]?.column ?? 0 });
+    data.rows.set(candidate, { row: { ...row, ...named }, column: windows[0]?.column ?? 0 });
 
-    const label = labelOf(pick, printed, allDefine);
+    const label = labelOf(candidate, printed, allDefine);
     const startsAt =
       symbol?.role === 'definition' ? line : Math.max(scope?.start_line ?? line, line - shape.before, lastLine + 1);
     if (label !== undefined && label !== lastLabel) remark(Math.min(startsAt, line), label);
     [lastLabel, lastLine] = [
-      symbol?.role === 'definition' ? labelOf({ scope: scopeOf(pick) }, printed, false) : label,
+      symbol?.role === 'definition' ? labelOf({ scope: scopeOf(candidate) }, printed, false) : label,
       line,
     ];
   }
@@ -109,13 +106,17 @@ function composeFile(
   return [showPath(path), ...(file.unsaved === undefined ? [] : ['[unsaved]']), ...body].join('\n');
 }
 
-function scopeOf({ symbol, line }: Pick): Scope | undefined {
+function scopeOf({ symbol, line }: RowCandidate): Scope | undefined {
   return symbol && { name: symbol.name, start_line: line, end_line: symbol.endLine ?? line };
 }
 
 /** What stands above a row: what it defines, or what it is in. */
-function labelOf(pick: Partial<Pick>, shown: ReadonlyMap<number, unknown>, allDefine: boolean): string | undefined {
-  const { symbol, scope, line } = pick;
+function labelOf(
+  candidate: Partial<RowCandidate>,
+  shown: ReadonlyMap<number, unknown>,
+  allDefine: boolean,
+): string | undefined {
+  const { symbol, scope, line } = candidate;
   if (symbol?.role === 'definition') {
     const owner = scope && !shown.has(scope.start_line) ? ` of ${scope.name}` : '';
     // In a list of nothing but definitions, a line that is one needs no label.

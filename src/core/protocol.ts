@@ -14,6 +14,8 @@ export interface RunRequest extends Request {
   approved?: string[];
   /** The most UTF-8 bytes of text, where the caller has a budget. */
   maxBytes?: number;
+  /** The caller's tokens. If the text may be over them, the engine keeps its rows for `shorten`. */
+  tokenBudget?: number;
 }
 
 /** What must be asked before a valid call may run. */
@@ -22,6 +24,7 @@ export type Approval = { ask: 'confirmation' | 'nothing'; places: string[] } | {
 export interface Methods {
   prepare(request: Request): Approval;
   run(request: RunRequest): Outcome;
+  shorten(request: RunRequest & { maxBytes: number }): Outcome;
   highlight(request: { call: Call; texts: string[]; workspace: Workspace }): Span[][];
   scopes(request: { location: string; lines: number[]; workspace: Workspace }): (Scope | null)[];
   /** Resolves with each folder's state, once its index is ready or has been found of no use. */

@@ -1,4 +1,3 @@
-import { GrepError } from './errors';
 import { LIMITS } from './limits';
 
 /** Once time is up, making a page of what was found may take this much longer. */
@@ -8,7 +7,4 @@ export function timeoutSeconds(setting: unknown): number {
   return typeof setting === 'number' && setting > 0 ? Math.min(setting, LIMITS.timeoutSeconds) : 30;
 }
 
-export function timeoutError(seconds: number): GrepError {
-  const advice = 'Narrow it with path, include or type, or simplify the pattern.';
-  return new GrepError('Timeout', `the search found nothing in ${seconds} s, and was not finished`, advice);
-}
+export const NARROW_IT = 'Narrow it with path, include or type, or simplify the pattern.';

@@ -4,7 +4,7 @@ import { GrepError } from '../core/errors';
 import { killTree } from '../core/killTree';
 import type { Outcome } from '../core/result';
 import type { Argument, FromEngine, Installation, Method, Reply, ToEngine, UnsavedChanges } from '../core/protocol';
-import { GRACE_MS, timeoutError, timeoutSeconds } from '../core/timeout';
+import { GRACE_MS, NARROW_IT, timeoutSeconds } from '../core/timeout';
 
 /** A file with unsaved changes. Its text is read only when its version is new to the engine. */
 export interface UnsavedFile {
@@ -71,7 +71,9 @@ export class EngineClient {
     // The engine keeps its own time. This is for an engine that is stuck, as on a dead network mount.
     const seconds = timeoutSeconds(argument.workspace.timeoutSeconds);
     const giveUp = (): void => {
-      connection.pending.get(id)?.reject(timeoutError(seconds));
+      connection.pending
+        .get(id)
+        ?.reject(new GrepError('Timeout', `the search was not finished in ${seconds} s`, NARROW_IT));
       this.close(connection, 'it stopped answering');
     };
     const watchdog = method === 'index' ? undefined : setTimeout(giveUp, seconds * 2_000 + 2 * GRACE_MS);

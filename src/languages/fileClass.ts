@@ -1,5 +1,11 @@
-/** Source, tests, docs and generated files: the order in which relevance puts them. */
-export type FileClass = 0 | 1 | 2 | 3;
+/** What a file is for, in the order in which relevance puts files. */
+export const FileClass = {
+  source: 0,
+  /** Tests, and other code that only shows, measures or accompanies the project. */
+  support: 1,
+  docs: 2,
+  generated: 3,
+} as const;
 
 const GENERATED = new RegExp(
   [
@@ -13,13 +19,16 @@ const GENERATED = new RegExp(
 const TEST_FOLDER = /(?:^|[/._-])(?:tests?|__tests__|__mocks__|specs?|testing|testdata|fixtures?|e2e|selftests)\//i;
 const TEST_NAME =
   /(?:[._-](?:tests?|spec|unittest)|[a-z\d](?:Tests?|Spec)|(?:^|\/)(?:test_[^/]*|conftest|tests?))\.\w+$/;
+/** Plural only, since `com/example/` holds the real source of many a Java project. */
+const SUPPORT_FOLDER = /(?:^|\/)(?:examples|samples|demos|benches|benchmarks|vendor|third[_-]party)\//i;
 const DOCS =
   /(?:^|\/)(?:docs?|documentation)\/|\.(?:md|mdx|markdown|rst|adoc|txt)$|(?:^|\/)(?:readme|changelog|license)$/i;
 const BUILD_SCRIPT = /CMakeLists\.txt$/;
 
 /** Judges a file by its path within its workspace folder. */
-export function fileClass(path: string): FileClass {
-  if (GENERATED.test(path)) return 3;
-  if (TEST_FOLDER.test(path) || TEST_NAME.test(path)) return 1;
-  return DOCS.test(path) && !BUILD_SCRIPT.test(path) ? 2 : 0;
+export function fileClass(path: string): number {
+  if (GENERATED.test(path)) return FileClass.generated;
+  if (TEST_FOLDER.test(path) || TEST_NAME.test(path)) return FileClass.support;
+  if (DOCS.test(path) && !BUILD_SCRIPT.test(path)) return FileClass.docs;
+  return SUPPORT_FOLDER.test(path) ? FileClass.support : FileClass.source;
 }

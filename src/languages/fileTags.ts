@@ -12,16 +12,15 @@ const MAX_PRUNED = 2_000_000;
 /** Minified code has no bodies on lines of their own to skip. */
 const MINIFIED = { size: 50_000, lineLength: 1_000 };
 
-/** In the file's order. Undefined if time ran out first, or the tags are too many to hold. */
+/** In the file's order. Undefined if the tags are too many to hold. */
 export async function fileTags(
   source: Source,
   wanted: Wanted,
   parsers: Parsers,
-  pace: Pace & { readonly expired: boolean },
+  pace: Pace,
 ): Promise<Tag[] | undefined> {
   const grammar = source.language?.grammar;
   const parsed = grammar && isParseable(source) ? await treeTags(source, grammar, wanted, parsers, pace) : undefined;
-  if (!parsed && pace.expired) return undefined;
   const tags = parsed ?? (await lexicalTags(source, typeof wanted === 'string' ? undefined : wanted, pace));
   return tags && onePerLine(tags.filter((tag) => isWanted(tag, wanted)));
 }

@@ -1,5 +1,6 @@
 /** Puts a call into words. It takes the call as it was written, since one that fails is described too. */
 import type { Call, Mode } from '../core/result';
+import { clip, quote, showPath } from '../core/wording';
 import type { Input } from './schema';
 import { OUTPUT_MODES, spellingsIn } from './spellings';
 
@@ -28,18 +29,24 @@ export function modeOf(call: Call): Mode {
   return mode === 'paths' || mode === 'count' || mode === 'symbols' ? mode : 'lines';
 }
 
-/** Where the call looks, in a few words for each field that says so. `show` sets off the caller's own text. */
-export function describeScope(call: Call, show = (text: string): string => text): string[] {
-  const said = (word: string, field: keyof Input): string[] => {
+/** What stands before each field's value, or for its being set. A model knows the fields by name, and a person does not. */
+const WORDS = {
+  path: { person: 'in', model: 'path' },
+  recursive: { person: 'without subfolders', model: 'not recursive' },
+  type: { person: 'type', model: 'type' },
+  include: { person: 'only', model: 'include' },
+  exclude: { person: 'not', model: 'exclude' },
+  include_all: { person: 'with ignored files', model: 'with ignored files' },
+} as const;
+
+/** Where the call looks, in a few words for each field that says so. `show` sets off its text for a person. */
+export function describeScope(call: Call, reader: 'person' | 'model', show = (text: string): string => text): string[] {
+  return (Object.keys(WORDS) as (keyof typeof WORDS)[]).flatMap((field) => {
+    const word = WORDS[field][reader];
+    if (field === 'recursive') return String(call.recursive) === 'false' ? [word] : [];
+    if (field === 'include_all') return String(valueOf(call, field)) === 'true' ? [word] : [];
     const text = fieldText(valueOf(call, field));
-    return /^\s*(?:\.\/?)?\s*$/.test(text) ? [] : [`${word} ${show(text)}`];
-  };
-  return [
-    ...said('in', 'path'),
-    ...(call.recursive === false || call.recursive === 'false' ? ['without subfolders'] : []),
-    ...said('type', 'type'),
-    ...said('only', 'include'),
-    ...said('not', 'exclude'),
-    ...([true, 'true'].includes(valueOf(call, 'include_all') as string) ? ['with ignored files'] : []),
-  ];
+    if (/^\s*(?:\.\/?)?\s*$/.test(text)) return [];
+    return [`${word} ${reader === 'person' ? show(text) : field === 'path' ? showPath(clip(text, 200)) : quote(text)}`];
+  });
 }

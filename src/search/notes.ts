@@ -24,10 +24,10 @@ export function unreadableNote(unreadable: Map<string, string>): AdvisedNote[] {
   return [{ code: 'unreadable', message: `Not searched to the end: ${some(places, NAMED)}.` }];
 }
 
-export function timeoutNote(why: string): AdvisedNote {
+export function timeoutNote(seconds: number): AdvisedNote {
   return {
     code: 'timeout',
-    message: `${why}, so rows are missing.`,
+    message: `Time ran out after ${seconds} s, so rows are missing.`,
     advice: 'Narrow the search with path, include or type.',
   };
 }

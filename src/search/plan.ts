@@ -1,24 +1,19 @@
-import { LRUCache } from 'lru-cache';
 import { DeniedPaths } from '../access/denied';
-import { locate, type Location, type Missing, type Rights } from '../access/locate';
-import { below, parentOf, paths } from '../files/paths';
-import { attempt, statOf } from '../files/realPath';
-import { everywhere, rootsOf, targetsAt, type Root, type Target } from '../access/roots';
+import { locate } from '../access/locate';
+import { rootsOf, type Root, type Target } from '../access/roots';
 import { worktreesOf } from '../access/worktrees';
-import { nearestPaths } from './nearestPaths';
-import { OTHER_WORKTREE } from './notes';
-import { GrepError } from '../core/errors';
-import { linked } from '../core/signals';
-import { quote, showPath } from '../core/wording';
-import { SearchScope, type SearchFile } from '../engine/searchScope';
+import type { Request } from '../core/protocol';
+import type { Grant } from '../core/workspace';
 import { Report } from '../engine/backend';
 import { FileFilter, NO_FILTERS } from '../engine/fileFilter';
-import { readFolder } from '../files/fileNames';
 import type { Searcher } from '../engine/searcher';
+import { SearchScope, type SearchFile } from '../engine/searchScope';
+import { paths } from '../files/paths';
+import { realPath, statOf } from '../files/realPath';
 import { typeGlobs } from '../request/fileTypes';
 import { settleGlobs } from '../request/globs';
 import { readSearch, type Search } from '../request/search';
-import type { Request } from '../core/protocol';
+import { notFound } from './missingPath';
 
 /** A valid call, with the files that it may read. */
 export interface Plan {
@@ -34,52 +29,29 @@ export interface Plan {
   places: string[];
 }
 
-/** Suggestions for a missing path are not worth a long wait. */
-const SUGGESTING_MS = 2_000;
-
-/** A call is read when it is prepared, and again when it runs. */
-const searches = new LRUCache<string, Search>({ max: 20 });
-
-/** The part of planning that needs no engine. */
-export function readRequest({ call, workspace, caller }: Request): {
-  search: Search;
-  rights: Rights;
-  location: Location;
-  /** The workspace folders that other Git worktrees have too. */
-  shared: Root[];
-} {
-  const key = JSON.stringify(call);
-  const search = searches.get(key) ?? readSearch(call);
-  searches.set(key, search);
-  const denied = caller.kind === 'agent' ? new DeniedPaths(workspace.deniedPaths) : undefined;
-  const roots = rootsOf(workspace.folders);
-  const worktrees = caller.kind === 'agent' ? worktreesOf(roots) : new Map<Root, Root[]>();
-  const rights = { workspace, caller, denied, roots, worktrees: [...worktrees.values()].flat() };
-  return { search, rights, location: locate(search.input.path, rights), shared: [...worktrees.keys()] };
-}
-
+/** Checks all that can be checked before anybody is asked. Gives the place to ask about, if it needs consent. */
 export async function makePlan(
-  { search, rights, location, shared }: ReturnType<typeof readRequest>,
+  { call, workspace, caller }: Request,
   searcher: Searcher,
   signal: AbortSignal,
-): Promise<Plan> {
+): Promise<Plan | Grant> {
+  const search = readSearch(call);
   const { input } = search;
-  if (location.kind === 'needs-consent') {
-    throw new GrepError(
-      'PermissionDenied',
-      `${quote(location.named)} is outside the workspace, and no search of it was allowed`,
-      'Call again, so that the user is asked.',
-    );
-  }
+  const roots = rootsOf(workspace.folders);
+  const isAgent = caller.kind === 'agent';
+  const worktrees = worktreesOf(isAgent ? roots : []);
+  const denied = isAgent ? new DeniedPaths(workspace.deniedPaths) : undefined;
+  const rights = { workspace, caller, denied, roots, worktrees: [...worktrees.values()].flat() };
+  const location = locate(input.path, rights);
+  // No process is started for a pattern that the index rules out everywhere.
+  await searcher.backend.check(search.pattern, signal);
+  if (location.kind === 'needs-consent') return { named: location.named, real: location.real };
   if (location.kind === 'missing') throw await notFound(input.path ?? '', location, rights, searcher, signal);
-  const { gone } = location;
+
   const targets = location.targets.filter((target) => input.recursive !== false || !input.path || !target.nested);
-  const denied = rights.denied?.through(targets);
+  const options = { recursive: input.recursive, includeAll: input.include_all, denied: denied?.through(targets) };
   const scopesWith = (filters = NO_FILTERS): SearchScope[] =>
-    targets.map(
-      (target) =>
-        new SearchScope(target, { filters, recursive: input.recursive, includeAll: input.include_all, denied }),
-    );
+    targets.map((target) => new SearchScope(target, { ...options, filters }));
   // Only an ambiguous glob or an unlisted extension needs to know what exists.
   let listing: Promise<SearchFile[][]> | undefined;
   const exists = async (globs: string[]): Promise<boolean> => {
@@ -90,52 +62,22 @@ export async function makePlan(
     });
   };
   const filters = { ...(await settleGlobs(search.globs, exists)), type: await typeGlobs(input.type ?? '', exists) };
-  const places = targets.map(({ root, relative }) => paths.native.join(root.real, relative));
   const searched = [...new Set(targets.map(({ root }) => root))];
-  const roots = searched[0].kind === 'worktree' ? searched : rights.roots;
-  const ambiguous = searched.filter((root) => root.kind === 'worktree' || shared.includes(root));
-  return { search, scopes: scopesWith(filters), roots, ambiguous, gone, places };
+  return {
+    search,
+    scopes: scopesWith(filters),
+    roots: searched[0].kind === 'worktree' ? searched : roots,
+    ambiguous: searched.filter((root) => root.kind === 'worktree' || worktrees.has(root)),
+    gone: location.gone,
+    places: targets.map(placeOf),
+  };
 }
 
-async function notFound(
-  typed: string,
-  missing: Missing,
-  rights: Rights,
-  searcher: Searcher,
-  cancel: AbortSignal,
-): Promise<GrepError> {
-  const { within: root, real } = missing;
-  const wanted = paths.within(root.real, real) ?? '';
-  const whole = { root, relative: '', kind: 'folder', named: root.named } as const;
-  const targets: Target[] = root.kind === 'workspace' ? everywhere(rights.roots) : targetsAt([], whole);
-  const scopes = targets.map((target) => new SearchScope(target, { denied: rights.denied?.through(targets) }));
-  const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), SUGGESTING_MS);
-  const files = await searcher
-    .list(scopes, { signal: linked(cancel, stop), report: new Report() })
-    .catch((error: Error) => (stop.signal.aborted ? [] : Promise.reject(error)))
-    .finally(() => clearTimeout(timer));
-  cancel.throwIfAborted();
-  const known = files.map((file) => file.path);
-  // Ignored files are not listed, but those beside the missing one are likely candidates.
-  const scope = scopes.find((each) => each.root === root);
-  let folder = parentOf(wanted);
-  while (scope && folder !== '' && !statOf(scope.locationOf(folder))?.isDirectory()) folder = parentOf(folder);
-  for (const [name, kind] of (scope && attempt(() => readFolder(scope.locationOf(folder)))) ?? []) {
-    const relative = below(folder, name);
-    if (scope && !scope.isDenied(kind === 'folder' ? below(relative, '\0') : relative))
-      known.push(scope.file(relative).path);
-  }
-  const nearest = nearestPaths(root.prefix + wanted, known).filter(
-    (path) => root.kind === 'workspace' || path.startsWith(root.prefix),
-  );
-  const advice = /[*?]/.test(typed)
-    ? 'Globs go in include; path is one file or folder.'
-    : nearest.length > 0
-      ? `The nearest are ${nearest.map(showPath).join(', ')}.`
-      : 'Leave path out to search the workspace.';
-  if (root.kind !== 'workspace' || rights.worktrees.length === 0)
-    return new GrepError('PathNotFound', `${quote(typed)} does not exist`, advice);
-  const cause = `${quote(typed)} does not exist in ${showPath(root.named)}`;
-  return new GrepError('PathNotFound', cause, `${advice} ${OTHER_WORKTREE}`);
+/** Whether each place that the plan searches is still where its name leads. */
+export function isInPlace({ scopes }: Plan): boolean {
+  return scopes.every(({ target }) => realPath(target.named) === placeOf(target) && statOf(placeOf(target)));
+}
+
+function placeOf({ root, relative }: Target): string {
+  return paths.native.join(root.real, relative);
 }

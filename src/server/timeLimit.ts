@@ -1,45 +1,33 @@
-import type { GrepError } from '../core/errors';
+import { GrepError } from '../core/errors';
 import { linked } from '../core/signals';
-import { GRACE_MS, timeoutError, timeoutSeconds } from '../core/timeout';
+import { GRACE_MS, NARROW_IT, timeoutSeconds } from '../core/timeout';
+import type { Time } from '../search/run';
 
 /** One request's clock, and the signals that end its stages. */
-export class TimeLimit {
-  /** Aborted when time is up. */
+export class TimeLimit implements Time {
   readonly searching: AbortSignal;
-  /** Aborted a little later. */
   readonly answering: AbortSignal;
-  /** Aborted only by the caller, or by the end of the request. */
   readonly cancelled: AbortSignal;
   readonly seconds: number;
-  readonly deadline: number;
   private readonly start = performance.now();
   private readonly end = new AbortController();
   private readonly timers: NodeJS.Timeout[];
-  private expired: GrepError | undefined;
 
   constructor(setting: number, cancel: AbortSignal) {
     const [searching, answering] = [new AbortController(), new AbortController()];
-    this.seconds = timeoutSeconds(setting);
-    this.deadline = this.start + this.seconds * 1_000;
+    const seconds = (this.seconds = timeoutSeconds(setting));
+    const error = (what: string): GrepError => new GrepError('Timeout', `the search ${what}`, NARROW_IT);
     this.cancelled = linked(cancel, this.end);
     this.answering = linked(this.cancelled, answering);
     this.searching = linked(this.answering, searching);
     this.timers = [
-      setTimeout(() => searching.abort(this.error), this.seconds * 1_000),
-      setTimeout(() => answering.abort(this.error), this.seconds * 1_000 + GRACE_MS),
+      setTimeout(() => searching.abort(error(`found nothing in ${seconds} s, and was not finished`)), seconds * 1_000),
+      setTimeout(() => answering.abort(error(`was not finished in ${seconds} s`)), seconds * 1_000 + GRACE_MS),
     ];
   }
 
   get elapsed(): number {
     return performance.now() - this.start;
-  }
-
-  get error(): GrepError {
-    return (this.expired ??= timeoutError(this.seconds));
-  }
-
-  isUp(error: unknown): boolean {
-    return error !== undefined && error === this.expired;
   }
 
   /** Ends whatever the request still has running. */

@@ -14,7 +14,7 @@ const TITLES: Record<Mode, string> = {
 
 /** What chat shows of a call, before, while and after it runs. */
 export function chatRow(call: Call, refusal?: GrepError): vscode.MarkdownString {
-  const scope = describeScope(call, code);
+  const scope = describeScope(call, 'person', code);
   const where = scope[0]?.startsWith('in ') ? scope : ['in the workspace', ...scope];
   const pattern = patternOf(call);
   const what = `${TITLES[modeOf(call)]} for ${pattern ? code(pattern) : 'no pattern'} ${where.join(', ')}`;

@@ -50,10 +50,16 @@ export class GrepTool implements vscode.LanguageModelTool<Call> {
     const inChat = toolInvocationToken !== undefined;
     const outcome = await settled(token, async (signal) => {
       const approved = await this.approvedPlaces(call, signal);
-      const run = (maxBytes?: number): Promise<Outcome> =>
-        this.engine.run({ ...this.engine.request(call, 'agent'), approved, maxBytes }, { signal });
-      const first = await run(inChat ? LIMITS.chatBytes - JOINING_BYTES : undefined);
-      return tokenizationOptions ? withinBudget(first, run, tokenizationOptions, token) : first;
+      const request = {
+        ...this.engine.request(call, 'agent'),
+        approved,
+        tokenBudget: tokenizationOptions?.tokenBudget,
+      };
+      const maxBytes = inChat ? LIMITS.chatBytes - JOINING_BYTES : undefined;
+      const first = await this.engine.run({ ...request, maxBytes }, { signal });
+      const shorten = (bytes: number): Promise<Outcome> =>
+        this.engine.call('shorten', { ...request, maxBytes: bytes }, { signal });
+      return tokenizationOptions ? withinBudget(first, shorten, tokenizationOptions, token) : first;
     });
     this.engine.agentSearched(outcome instanceof GrepError ? { call, error: outcome } : { call, outcome });
     if (outcome instanceof GrepError) throw outcome;
@@ -110,7 +116,7 @@ async function settled<T>(
 /** Shortens the page until its text is within the caller's tokens. */
 async function withinBudget(
   first: Outcome,
-  run: (maxBytes: number) => Promise<Outcome>,
+  shorten: (maxBytes: number) => Promise<Outcome>,
   budget: vscode.LanguageModelToolTokenizationOptions,
   token: vscode.CancellationToken,
 ): Promise<Outcome> {
@@ -122,6 +128,6 @@ async function withinBudget(
     const tokens = bytes <= budget.tokenBudget ? 0 : await budget.countTokens(text, token);
     if (tokens <= budget.tokenBudget || tries > BUDGET_TRIES) return outcome;
     const maxBytes = tries < BUDGET_TRIES ? (0.95 * bytes * budget.tokenBudget) / tokens : budget.tokenBudget;
-    outcome = await run(Math.max(1, Math.floor(maxBytes)));
+    outcome = await shorten(Math.max(1, Math.floor(maxBytes)));
   }
 }

@@ -1,5 +1,6 @@
 import type { Call } from '../core/result';
 import { describeScope, modeOf } from '../request/describe';
+import { escapeRegex } from '../request/regex/tree';
 
 /** A person's first search is plain text in any letter case, as in the editor's own search. */
 export const FIRST_CALL: Call = { pattern: '', literal: true, ignore_case: true };
@@ -22,7 +23,7 @@ export function pageOf(call: Call, limit: number, offset = 0): Call {
 
 /** The same search for exactly this text, whether or not the call takes a regex. */
 export function forText(call: Call, text: string): Call {
-  return { ...call, pattern: call.literal ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') };
+  return { ...call, pattern: call.literal ? text : escapeRegex(text) };
 }
 
 export function sameCall(a: Call, b: Call): boolean {
@@ -33,5 +34,5 @@ export function sameCall(a: Call, b: Call): boolean {
 /** What sets the call apart from others with the same pattern. */
 export function describeOptions(call: Call): string[] {
   const mode = modeOf(call);
-  return [...describeScope(call), ...(mode === 'lines' ? [] : [mode]), ...(call.word ? ['whole word'] : [])];
+  return [...describeScope(call, 'person'), ...(mode === 'lines' ? [] : [mode]), ...(call.word ? ['whole word'] : [])];
 }

@@ -79,7 +79,7 @@ export class Project {
   readonly pipeline: Pipeline;
 
   constructor(
-    readonly root: string,
+    public root: string,
     public workspace: Workspace,
     readonly options: PipelineOptions,
   ) {
@@ -127,17 +127,11 @@ export class Project {
 
   async grep(
     input: Call | string,
-    more: { signal?: AbortSignal; approved?: string[]; maxBytes?: number } = {},
+    more: { signal?: AbortSignal; approved?: string[]; maxBytes?: number; tokenBudget?: number } = {},
   ): Promise<Answer> {
     const call = typeof input === 'string' ? { pattern: input } : input;
-    const request = {
-      call,
-      workspace: this.workspace,
-      caller: this.caller,
-      approved: more.approved,
-      maxBytes: more.maxBytes,
-    };
-    return answerOf(await this.pipeline.run(request, more.signal ?? new AbortController().signal));
+    const { signal = new AbortController().signal, ...rest } = more;
+    return answerOf(await this.pipeline.run({ call, workspace: this.workspace, caller: this.caller, ...rest }, signal));
   }
 
   /** Asserts that a call gives exactly these rows, in any order, and that it is complete. */
@@ -157,6 +151,13 @@ export class Project {
     );
     assert.match(error.message, new RegExp(`^${code}: .+\\. .+\\.$`, 's'));
     return error.message;
+  }
+
+  /** Opens a new folder with these files in place of this one. */
+  moveTo(files: Files) {
+    this.root = folderWith(files);
+    this.workspace = { ...this.workspace, folders: workspaceOf([this.root]).folders };
+    return this;
   }
 
   edit(name: string, text: string | null) {

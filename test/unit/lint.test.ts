@@ -10,6 +10,11 @@ const cases: Record<string, [source: string, ...rules: string[]]> = {
   'src/core/base.ts': ['export const base = 1;'],
   'src/ui/view.ts': ["import * as vscode from 'vscode'; export const view = vscode.version;"],
   'src/answer/down.ts': ["export { base } from '../core/base';"],
+  'src/answer/disk.ts': [
+    "import fs from 'node:fs'; export const read = fs.readFileSync;",
+    'import-x/no-nodejs-modules',
+  ],
+  'src/answer/search.ts': ["export { ping } from '../engine/ping';", 'import-x/no-restricted-paths'],
   'src/request/up.ts': ["export { base } from '../answer/down';", 'import-x/no-restricted-paths'],
   'src/tool/upForType.ts': [
     "import type { view } from '../ui/view'; export type View = typeof view;",

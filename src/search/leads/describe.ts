@@ -5,13 +5,13 @@ import type { SearchScope, SearchFile } from '../../engine/searchScope';
 import { FileFilter } from '../../engine/fileFilter';
 import { spellingsIn } from '../../request/spellings';
 import type { Search } from '../../request/search';
-import { excerptOf, windowOf } from '../../files/excerpts';
-import type { FileMatches, Matches } from '../matches';
-import { rank } from '../ranking';
-import type { Zone } from './net';
+import { excerptOf, windowOf } from '../../core/excerpt';
+import type { FileMatches, Matches } from '../lines/matches';
+import { rank } from '../order';
+import type { Visibility } from './candidates';
 import type { Variant } from './variants';
 
-/** What one reading of the pattern matched, among the files that the net caught. */
+/** What one reading of the pattern matched, among the candidate files. */
 export interface Finding {
   variant: Variant;
   otherCase: boolean;
@@ -19,10 +19,10 @@ export interface Finding {
 }
 
 /** What keeps a file out of the call's answer, besides the pattern. */
-interface Barrier {
+interface Obstacle {
   /** Fields to leave out. */
   fields: string[];
-  zone: Zone;
+  visibility: Visibility;
 }
 
 const PLACES = 3;
@@ -39,20 +39,22 @@ export class LeadWriter {
     private readonly baseChange: Call,
   ) {}
 
-  write(findings: Finding[], zones: Map<SearchFile, Zone>, complete: boolean): { leads: Lead[]; notes: AdvisedNote[] } {
+  write(
+    findings: Finding[],
+    visibilities: Map<SearchFile, Visibility>,
+    complete: boolean,
+  ): { leads: Lead[]; notes: AdvisedNote[] } {
     const drafts = findings.flatMap((finding) => {
-      const groups = new Map<string, { barrier: Barrier; files: FileMatches[] }>();
+      const groups = new Map<string, { obstacle: Obstacle; files: FileMatches[] }>();
       for (const matches of finding.matches.files) {
-        const barrier = this.barrierOf(matches.file, zones.get(matches.file) ?? 'plain');
-        const key = `${barrier.zone} ${barrier.fields.length > 0}`;
-        const group = groups.get(key) ?? { barrier: { zone: barrier.zone, fields: [] }, files: [] };
-        group.barrier.fields = [...new Set([...group.barrier.fields, ...barrier.fields])].sort();
+        const obstacle = this.obstacleOf(matches.file, visibilities.get(matches.file) ?? 'visible');
+        const key = `${obstacle.visibility} ${obstacle.fields.length > 0}`;
+        const group = groups.get(key) ?? { obstacle: { visibility: obstacle.visibility, fields: [] }, files: [] };
+        group.obstacle.fields = [...new Set([...group.obstacle.fields, ...obstacle.fields])].sort();
         group.files.push(matches);
         groups.set(key, group);
       }
-      return [...groups]
-        .sort()
-        .map(([, { barrier, files }]) => this.draft(finding, barrier, rank(files, 'relevance', PLACES), complete));
+      return [...groups].sort().map(([, { obstacle, files }]) => this.draft(finding, obstacle, files, complete));
     });
     const said = new Set<string>();
     const kept = drafts
@@ -67,7 +69,7 @@ export class LeadWriter {
     };
   }
 
-  barrierOf(file: SearchFile, zone: Zone): Barrier {
+  obstacleOf(file: SearchFile, visibility: Visibility): Obstacle {
     const { relative, scope } = file;
     const { input } = this.search;
     const own = this.scopes.find(({ root, target }) => root === scope.root && isUnder(target.relative, relative));
@@ -75,8 +77,8 @@ export class LeadWriter {
       ? own.filter.objections(relative)
       : ['path', ...this.filterWithoutPath(scope).objections(relative)];
     if (input.recursive === false && !own?.contains(relative)) fields.push('recursive');
-    const isLifted = zone === 'ignored' && (input.include_all || (own && !own.ignoring));
-    return { fields, zone: isLifted ? 'plain' : zone };
+    const isLifted = visibility === 'ignored' && (input.include_all || (own && !own.ignoring));
+    return { fields, visibility: isLifted ? 'visible' : visibility };
   }
 
   private filterWithoutPath(scope: SearchScope): FileFilter {
@@ -87,10 +89,11 @@ export class LeadWriter {
 
   private draft(
     { variant, otherCase }: Finding,
-    { fields, zone }: Barrier,
+    { fields, visibility }: Obstacle,
     files: FileMatches[],
     complete: boolean,
   ): { lead: Lead; message: string } {
+    const first = rank(files, 'relevance', PLACES);
     const aspects: [applies: unknown, code: NoteCode, words: string, change: Call][] = [
       [this.baseChange.mode, 'lead_pattern', 'as text', this.baseChange],
       [variant.title, 'lead_pattern', variant.title, variant.change],
@@ -99,16 +102,14 @@ export class LeadWriter {
         fields.length,
         'lead_scope',
         `outside ${fields.filter((field) => field !== 'recursive').join(' and ') || 'the folder itself'}`,
-        Object.fromEntries(fields.map((field) => [field, field === 'path' ? widestPath(files[0].file) : null])),
+        Object.fromEntries(fields.map((field) => [field, field === 'path' ? widestPath(first[0].file) : null])),
       ],
-      [zone === 'ignored', 'lead_ignored', 'among ignored files', { include_all: true }],
-      [zone === 'binary', 'lead_binary', 'in binary data', { path: files[0].file.path }],
+      [visibility === 'ignored', 'lead_ignored', 'among ignored files', { include_all: true }],
+      [visibility === 'binary', 'lead_binary', 'in binary data', { path: first[0].file.path }],
     ];
     const present = aspects.filter(([applies]) => applies);
     const change = this.respell(Object.assign({}, ...present.map(([, , , each]) => each)) as Call);
-    const shown = files
-      .slice(0, PLACES)
-      .map((matches) => ({ path: matches.file.path, hit: matches.hit(matches.ordinalAt(0)) }));
+    const shown = first.map((matches) => ({ path: matches.file.path, hit: matches.hit(matches.ordinalAt(0)) }));
     const lead: Lead = {
       codes: [...new Set(present.map(([, code]) => code))],
       title: present.map(([, , words]) => words).join(', '),
@@ -119,7 +120,8 @@ export class LeadWriter {
     };
     // The first line itself often answers the question, or shows the right spelling.
     const places = shown.map(({ path, hit }, i) => {
-      const excerpt = i === 0 && zone !== 'binary' && hit?.bytes !== undefined && excerptOf(hit.bytes, hit.column);
+      const excerpt =
+        i === 0 && visibility !== 'binary' && hit?.bytes !== undefined && excerptOf(hit.bytes, hit.column);
       const sample = excerpt ? ` ${quote(windowOf(excerpt, 120, 0).text.trim())}` : '';
       return showPath(clip(path, 200)) + (hit ? `:${hit.line}` : '') + sample;
     });
@@ -139,7 +141,7 @@ export class LeadWriter {
 }
 
 /** With no `path`, a call would go back to the workspace. */
-function widestPath({ scope: { root } }: SearchFile): string | null {
+function widestPath({ root }: SearchFile): string | null {
   return root.kind === 'worktree' ? root.named : null;
 }
 

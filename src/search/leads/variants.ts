@@ -46,13 +46,13 @@ export function variantsOf(typed: PatternOptions & { pattern: string }): Variant
 }
 
 /** One pattern that matches wherever any variant does, so that the workspace is read once. */
-export function netOf(variants: Variant[], { multiline }: PatternOptions): Pattern {
+export function combinedPattern(variants: Variant[], { multiline }: PatternOptions): Pattern {
   const sources = variants.map(({ patterns }) => patterns[0].source);
   const options = { ignore_case: true, multiline };
   const union = [...new Set(sources)].map((source) => `(?:${source})`).join('|');
   // A group's name may not come twice, and the union may be over the length limit.
-  const net = /\(\?P?<\w.*\(\?P?<\w/s.test(union) ? undefined : attempt(() => compilePattern(union, options));
-  return net ?? variants[0].patterns[1] ?? variants[0].patterns[0];
+  const combined = /\(\?P?<\w.*\(\?P?<\w/s.test(union) ? undefined : attempt(() => compilePattern(union, options));
+  return combined ?? variants[0].patterns[1] ?? variants[0].patterns[0];
 }
 
 /** A reading such as `a||b`, which matches every line, is no lead. */

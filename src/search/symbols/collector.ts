@@ -1,14 +1,16 @@
-/** Gathers the tags of many files within a search's time and memory. */
-import { definitionOn } from '../../languages/lexical/definitions';
-import type { Clock } from './clock';
-import type { Corpus, CorpusFile } from './corpus';
-import type { Matcher } from './matcher';
-import type { TaggedFile } from './order';
-import type { Focus, Source, Wanted } from '../../languages/source';
-import { standing } from './standing';
-import { OpenFile, type Tagger } from './tagger';
+/** Gathers the tags of many files within a search's memory. */
+import { byText } from '../../core/wording';
+import type { SearchFile } from '../../engine/searchScope';
+import { fileClass } from '../../languages/fileClass';
 import { Grade, gradeOf } from '../../languages/kinds';
 import { languageOf } from '../../languages/languages';
+import { definitionOn } from '../../languages/lexical/definitions';
+import type { Focus, Source, Wanted } from '../../languages/source';
+import type { PackedTags } from '../../languages/tags';
+import type { OpenFile, SymbolFiles } from './files';
+import type { NameSet } from './graph';
+import type { Matcher } from './matcher';
+import type { Tagger } from './tagger';
 
 /** A larger file is left out: reading it would take much of the engine's memory. */
 const MAX_FILE_BYTES = 32 * 2 ** 20;
@@ -16,119 +18,119 @@ const MAX_FILE_BYTES = 32 * 2 ** 20;
 const MAX_HELD_BYTES = 16 * 2 ** 20;
 /** Texts are held until their names are matched, and each match costs a process. */
 const BATCH_BYTES = 2 * 2 ** 20;
-/** Verdicts on names are forgotten past this many. */
-const MAX_VERDICTS = 100_000;
+/** Whether a name matches is forgotten past this many names. */
+const MAX_JUDGED = 100_000;
 /** With more files than this, time may run out, so it pays to find out where a definition is likely. */
 const MANY_FILES = 400;
 /** How far a line is read on each side of a name. */
 const LINE_REACH = 200;
+const TOO_LARGE = 'too large for symbols mode; lines mode reads it';
 
-export function byPath(a: CorpusFile, b: CorpusFile): number {
-  return a.path < b.path ? -1 : Number(a.path > b.path);
+export interface TaggedFile extends Pick<OpenFile, 'file' | 'stamp'> {
+  tags: PackedTags;
 }
 
 /** Source before tests, and files near the root before deep ones, for when not all can be read. */
-export function centralFirst<File extends CorpusFile>(files: File[]): File[] {
+export function centralFirst(files: SearchFile[]): SearchFile[] {
   return files
-    .filter((file) => languageOf(file.path))
-    .map((file) => ({ file, distance: standing(file.path) * 100 + file.path.split('/').length }))
-    .sort((a, b) => a.distance - b.distance || byPath(a.file, b.file))
+    .filter((file) => languageOf(file.relative))
+    .map((file) => ({ file, kind: fileClass(file.relative), depth: file.relative.split('/').length, path: file.path }))
+    .sort((a, b) => a.kind - b.kind || a.depth - b.depth || byText(a.path, b.path))
     .map(({ file }) => file);
 }
 
-export class Collector<File extends CorpusFile> {
-  readonly tagged: TaggedFile<File>[] = [];
-  unparsed = 0;
+/** What it has gathered stays when it is stopped. A file that it has no room for is reported as unsearched. */
+export class Collector {
+  readonly tagged: TaggedFile[] = [];
+  /** In an outline: the names that each file uses. */
+  readonly uses = new Map<SearchFile, NameSet>();
+  private readonly judged = new Map<string, boolean>();
   private held = 0;
 
   constructor(
-    private readonly corpus: Corpus<File>,
+    private readonly files: SymbolFiles,
     private readonly tagger: Tagger,
-    private readonly clock: Clock,
   ) {}
 
-  /** Each file that there is time and room for. The others are counted. */
-  async *open(files: File[]): AsyncGenerator<OpenFile<File>> {
-    for (const [index, file] of files.entries()) {
-      if (this.clock.due) await this.clock.rest();
-      if (this.clock.expired || this.held > MAX_HELD_BYTES) {
-        this.unparsed += files.length - index;
-        return;
-      }
-      const open = OpenFile.of(file, this.corpus);
-      if (open && open.size > MAX_FILE_BYTES) this.unparsed++;
-      else if (open) yield open;
+  async addOutlines(): Promise<void> {
+    const files = centralFirst(await this.files.list());
+    for await (const open of this.open(files)) {
+      const uses = this.tagger.uses(open);
+      this.uses.set(open.file, uses);
+      this.held += uses.bytes;
+      // Whoever asks about one file wants the functions inside its functions too.
+      await this.add(open, files.length === 1 ? 'definitions' : 'outline');
     }
-  }
-
-  /** `extraBytes` is what the caller keeps beside the tags. */
-  async add(open: OpenFile<File>, wanted: Wanted, extraBytes = 0): Promise<TaggedFile<File> | undefined> {
-    const tags = await this.tagger.tags(open, wanted, this.clock);
-    if (!tags) {
-      this.unparsed++;
-      return undefined;
-    }
-    const tagged = { file: open.file, tags };
-    this.held += tags.bytes + extraBytes;
-    if (tags.length > 0) this.tagged.push(tagged);
-    return tagged;
   }
 
   /** Tags the names that `matcher` accepts. */
   async addMatches(matcher: Matcher): Promise<void> {
-    const files = centralFirst(await matcher.files(this.corpus));
-    const verdicts = new Verdicts(matcher, this.corpus);
-    const postponed = await this.addBatches(files, verdicts, files.length > MANY_FILES);
-    await this.addBatches(postponed, verdicts, false);
+    const files = centralFirst(await matcher.files(this.files));
+    await this.addBatches(await this.addBatches(files, matcher, files.length > MANY_FILES), matcher, false);
+  }
+
+  private async *open(files: SearchFile[]): AsyncGenerator<OpenFile> {
+    const { pace, task } = this.files;
+    for (const file of files) {
+      if (pace.due) await pace.rest();
+      const open = this.files.open(file);
+      if (this.held > MAX_HELD_BYTES)
+        task.report.unreadable.set(file.path, 'too many symbols in one search; narrow it');
+      else if (open && open.size > MAX_FILE_BYTES) task.report.unreadable.set(file.path, TOO_LARGE);
+      else if (open) yield open;
+    }
+  }
+
+  private async add(open: OpenFile, wanted: Wanted): Promise<void> {
+    const { file, stamp } = open;
+    const tags = await this.tagger.tags(open, wanted, this.files.pace);
+    if (tags) this.tagged.push({ file, stamp, tags });
+    else this.files.task.report.unreadable.set(file.path, TOO_LARGE);
+    this.held += tags?.bytes ?? 0;
   }
 
   /** With `definersOnly`, returns the files that seem only to use the names. Reading is cheap beside parsing. */
-  private async addBatches(files: File[], verdicts: Verdicts, definersOnly: boolean): Promise<File[]> {
-    const { hint, definitionsOnly } = verdicts.matcher;
-    const postponed: File[] = [];
-    const batch: { open: OpenFile<File>; names: Set<string> }[] = [];
+  private async addBatches(files: SearchFile[], matcher: Matcher, definersOnly: boolean): Promise<SearchFile[]> {
+    const { hint, definitionsOnly } = matcher;
+    const { pace } = this.files;
+    const postponed: SearchFile[] = [];
+    const batch: { open: OpenFile; source: Source; names: Set<string> }[] = [];
     let bytes = 0;
     const flush = async (): Promise<void> => {
-      await verdicts.judge(batch.flatMap(({ names }) => [...names]));
+      await this.judge(new Set(batch.flatMap(({ names }) => [...names])), matcher);
       for (let next; (next = batch.shift());) {
-        if (this.clock.due) await this.clock.rest();
-        const focus = { names: new Set([...next.names].filter(verdicts.accepts)), hint, definitionsOnly };
+        if (pace.due) await pace.rest();
+        const focus = {
+          names: new Set([...next.names].filter((name) => this.judged.get(name))),
+          hint,
+          definitionsOnly,
+        };
         if (focus.names.size === 0) continue;
-        if (definersOnly && !seemsToDefine(next.open.source, focus)) postponed.push(next.open.file);
+        if (definersOnly && !seemsToDefine(next.source, focus)) postponed.push(next.open.file);
         else await this.add(next.open, focus);
       }
       bytes = 0;
     };
     for await (const open of this.open(files)) {
-      const { identifiers, text } = open.source;
+      const source = open.source();
+      if (!source) continue;
       const names = new Set<string>();
-      identifiers.each(text, hint, (name) => names.add(name));
-      batch.push({ open, names });
+      source.identifiers.each(source.text, hint, (name) => names.add(name));
+      batch.push({ open, source, names });
       if ((bytes += open.size) >= BATCH_BYTES) await flush();
     }
     await flush();
     return postponed;
   }
-}
 
-/** Which names a matcher accepts, asked once for each. */
-class Verdicts {
-  private readonly known = new Map<string, boolean>();
-
-  constructor(
-    readonly matcher: Matcher,
-    private readonly corpus: Corpus,
-  ) {}
-
-  readonly accepts = (name: string): boolean => this.known.get(name) === true;
-
-  async judge(names: string[]): Promise<void> {
-    const { known } = this;
-    if (known.size > MAX_VERDICTS) known.clear();
-    const fresh = [...new Set(names)].filter((name) => !known.has(name)).map(detached);
-    if (fresh.length === 0) return;
-    for (const name of fresh) known.set(name, false);
-    for (const name of await this.matcher.accept(fresh, this.corpus)) known.set(name, true);
+  /** Asks the matcher about each name once. */
+  private async judge(names: Set<string>, matcher: Matcher): Promise<void> {
+    const { judged } = this;
+    if (judged.size > MAX_JUDGED) judged.clear();
+    // Copies, since a slice would keep its whole file in memory.
+    const fresh = [...names].filter((name) => !judged.has(name)).map((name) => Buffer.from(name).toString());
+    for (const name of fresh) judged.set(name, false);
+    for (const name of fresh.length > 0 ? await matcher.accept(fresh, this.files) : []) judged.set(name, true);
   }
 }
 
@@ -142,9 +144,4 @@ function seemsToDefine({ language, identifiers, text }: Source, { names, hint }:
     seems = found?.name === name && gradeOf(found) >= Grade.definesValue;
   });
   return seems;
-}
-
-/** A copy of a slice, which would otherwise keep its whole file in memory. */
-function detached(name: string): string {
-  return Buffer.from(name).toString();
 }

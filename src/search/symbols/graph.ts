@@ -1,8 +1,9 @@
 /** Ranks files by how much other files refer to them: PageRank over the names that one defines and another uses. */
-import type { Clock } from './clock';
+import type { Pace } from '../../core/pace';
+import type { SearchFile } from '../../engine/searchScope';
+import { FileClass, fileClass } from '../../languages/fileClass';
 import { moduleName } from '../../languages/identifiers';
 import type { Source } from '../../languages/source';
-import { standing } from './standing';
 
 /** Names as hashes, since a rare collision costs only a little rank. */
 export class NameSet {
@@ -16,7 +17,7 @@ export class NameSet {
 const OFFSET = 0x811c9dc5;
 const PRIME = 0x01000193;
 
-/** The lowest bit says whether the name has several parts, which makes a chance meeting unlikely. */
+/** The lowest bit says whether the name has several parts, which makes it unlikely to be shared by chance. */
 export function hashOf(text: string, start = 0, end = text.length): number {
   let hash = OFFSET;
   let compound = 0;
@@ -54,7 +55,7 @@ export function usedNames({ code, text }: Source): NameSet {
 }
 
 export interface GraphFile {
-  path: string;
+  file: SearchFile;
   uses: NameSet;
   /** May repeat a name. */
   defines: NameSet;
@@ -73,12 +74,12 @@ export const MAX_DEFINERS = 12;
 const COMMON = 0.15;
 const UNRELATED = 0.1;
 const NEIGHBOUR = 0.5;
-/** Added to each file's outgoing weight, so that one with only chance meetings passes little on. */
+/** Added to each file's outgoing weight, so that one that shares names only by chance passes little on. */
 const LEAK = 1;
 const DAMPING = 0.7;
 const ROUNDS = 6;
 /** What a use counts for by the class of its file. */
-const VOICE = [1, 0.3, 0.2, 0.1];
+const VOTE_BY_CLASS = [1, 0.3, 0.2, 0.1];
 
 interface Edges {
   targets: Int32Array;
@@ -96,7 +97,7 @@ function has({ hashes }: NameSet, hash: number): boolean {
 }
 
 /** Chains of the definitions that share a hash, in flat arrays: a map of arrays would outweigh the tags. */
-class Definers {
+class DefinitionTable {
   readonly file: Int32Array;
   readonly hash: Int32Array;
   readonly next: Int32Array;
@@ -135,28 +136,28 @@ class Definers {
   }
 }
 
-export async function rankFiles(files: GraphFile[], clock: Clock): Promise<Rank[]> {
-  const definers = new Definers(files);
+export async function rankFiles(files: GraphFile[], pace: Pace): Promise<Rank[]> {
+  const definers = new DefinitionTable(files);
   const votes = new Float32Array(definers.file.length);
-  const modules = files.map(({ path }) => hashOf(moduleName(path)));
-  const folders = files.map(({ path }) => path.slice(0, path.lastIndexOf('/') + 1));
-  const classes = files.map(({ path }) => standing(path));
+  const modules = files.map(({ file }) => hashOf(moduleName(file.path)));
+  const folders = files.map(({ file: { path } }) => path.slice(0, path.lastIndexOf('/') + 1));
+  const classes = files.map(({ file }) => fileClass(file.relative));
   const edges: Edges[] = [];
   const slots: number[] = [];
   for (const [user, { uses }] of files.entries()) {
-    if (clock.due) await clock.rest();
+    if (pace.due) await pace.rest();
     const links = new Map<number, number>();
     for (const hash of uses.hashes) {
       definers.find(hash, slots);
       if (slots.some((slot) => definers.file[slot] === user)) continue;
       for (const slot of slots) {
         const target = definers.file[slot];
-        // Source does not depend on tests, so such a meeting is chance.
-        if (classes[target] === 1 && classes[user] === 0) continue;
+        // Source does not depend on tests, so the name is shared by chance.
+        if (classes[target] === FileClass.support && classes[user] === FileClass.source) continue;
         const near = folders[target] === folders[user] ? NEIGHBOUR : UNRELATED;
         const related = has(uses, modules[target]) ? 1 : near;
         const weight = (hash & 1 ? Math.sqrt(related) : related * Math.max(COMMON, related / 2)) / slots.length;
-        votes[slot] += weight * VOICE[classes[user]];
+        votes[slot] += weight * VOTE_BY_CLASS[classes[user]];
         links.set(target, (links.get(target) ?? 0) + weight);
       }
     }
@@ -167,21 +168,21 @@ export async function rankFiles(files: GraphFile[], clock: Clock): Promise<Rank[
   }
   const weights = await pageRank(
     edges,
-    classes.map((kind) => VOICE[kind]),
-    clock,
+    classes.map((kind) => VOTE_BY_CLASS[kind]),
+    pace,
   );
   const { starts } = definers;
   return files.map((_, at) => ({ weight: weights[at], votes: votes.subarray(starts[at], starts[at + 1]) }));
 }
 
-async function pageRank(edges: Edges[], voices: number[], clock: Clock): Promise<Float64Array> {
+async function pageRank(edges: Edges[], voteSizes: number[], pace: Pace): Promise<Float64Array> {
   let weights = new Float64Array(edges.length).fill(1);
   for (let round = 0; round < ROUNDS; round++) {
-    if (clock.due) await clock.rest();
+    if (pace.due) await pace.rest();
     const next = new Float64Array(edges.length).fill(1);
     for (const [user, { targets, shares }] of edges.entries()) {
       // The root keeps a much-used file from handing all its weight to the one helper that it calls.
-      const given = DAMPING * voices[user] * Math.sqrt(weights[user]);
+      const given = DAMPING * voteSizes[user] * Math.sqrt(weights[user]);
       for (let at = 0; at < targets.length; at++) next[targets[at]] += given * shares[at];
     }
     weights = next;

@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js';
-import type { Corpus, CorpusFile } from './corpus';
+import type { SearchFile } from '../../engine/searchScope';
+import type { SymbolFiles } from './files';
 import { moduleName } from '../../languages/identifiers';
 import type { Phrase, Reading, SymbolQuery } from './query';
 import { isCallable, isType, KEYWORDS } from '../../languages/kinds';
@@ -11,14 +12,17 @@ export interface Matcher {
   hint: RegExp | undefined;
   /** No reference can be a row. */
   definitionsOnly: boolean;
-  files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]>;
+  files(files: SymbolFiles): Promise<SearchFile[]>;
   /** Those of these names that can give a row. */
-  accept(names: string[], corpus: Corpus): Promise<string[]>;
-  /** Sees every tag of an accepted name before any is graded. */
+  accept(names: string[], files: SymbolFiles): Promise<string[]>;
+  /** Sees every tag of an accepted name before any is judged. */
   survey(tag: Tag, path: string): void;
-  /** How well a tag answers the search, 0 being best. Undefined if it is no row. */
-  grade(tag: Tag, path: string): number | undefined;
+  /** How far a tag is from what was sought, 0 being nearest. Undefined if it is no row. */
+  distance(tag: Tag, path: string): number | undefined;
 }
+
+/** The name itself; it in another letter case, or with another qualifier; and a longer name. */
+const Distance = { exact: 0, near: 1, part: 2 };
 
 const same = (a: string | undefined, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
 
@@ -93,14 +97,14 @@ export class NameMatcher implements Matcher {
     this.hint = reading.hints && new RegExp(reading.hints.join('|') || '[]', 'gi');
   }
 
-  async files<File extends CorpusFile>(corpus: Corpus<File>): Promise<File[]> {
+  async files(files: SymbolFiles): Promise<SearchFile[]> {
     const { direct, phrases, hints } = this.reading;
-    if (phrases.length === 0) return direct ? corpus.withPattern() : [];
-    return hints ? corpus.withRegex(`(?i)${hints.join('|')}`) : corpus.list();
+    if (phrases.length === 0) return direct ? files.withPattern() : [];
+    return hints ? files.withRegex(`(?i)${hints.join('|')}`) : files.list();
   }
 
-  async accept(names: string[], corpus: Corpus): Promise<string[]> {
-    const matches = this.reading.direct ? await corpus.matchNames(names) : [];
+  async accept(names: string[], files: SymbolFiles): Promise<string[]> {
+    const matches = this.reading.direct ? await files.matchNames(names) : [];
     return names.filter((name, index) => {
       if (matches[index]) return this.direct.add(name);
       const filters = this.filters.filter((filter) => filter.matches(name));
@@ -112,14 +116,14 @@ export class NameMatcher implements Matcher {
     for (const filter of this.filtersOf.get(tag.name) ?? []) filter.survey(tag, path);
   }
 
-  grade(tag: Tag, path: string): number | undefined {
+  distance(tag: Tag, path: string): number | undefined {
     const { name } = tag;
     const kept = this.direct.has(name) || this.filtersOf.get(name)?.some((filter) => filter.keeps(tag, path));
     if (!kept) return undefined;
     const { hints = [], phrases } = this.reading;
     // `store.load()` is surer to be a use of `Store.load` than `other.load()` is.
     const isUnsure = !tag.endLine && phrases.some(({ qualifier }) => qualifier && !same(tag.owner, qualifier));
-    if (hints.includes(name.replace(/[?!]$/, ''))) return isUnsure ? 1 : 0;
-    return hints.some((hint) => same(hint, name)) ? 1 : 2;
+    if (hints.includes(name.replace(/[?!]$/, ''))) return isUnsure ? Distance.near : Distance.exact;
+    return hints.some((hint) => same(hint, name)) ? Distance.near : Distance.part;
   }
 }

@@ -1,10 +1,13 @@
-/** Chooses the files whose references decide the order of a search's rows. */
-import type { Clock } from './clock';
-import { byPath, centralFirst } from './collector';
-import type { Corpus, CorpusFile } from './corpus';
+/** Settles the order of files that define a name equally well, by how much other files refer to them. */
+import type { SearchFile } from '../../engine/searchScope';
+import { moduleName } from '../../languages/identifiers';
+import { Grade } from '../../languages/kinds';
+import { byPath } from '../order';
+import { centralFirst } from './collector';
+import type { SymbolFiles } from './files';
 import { hashOf, MAX_DEFINERS, NameSet, rankFiles, type GraphFile } from './graph';
-import type { TaggedFile } from './order';
-import { OpenFile, type Tagger } from './tagger';
+import type { SymbolGroup } from './groups';
+import type { Tagger } from './tagger';
 
 /**
  * A scope of up to this many files votes whole. In a larger one the voters are the files with rows, which are also
@@ -12,45 +15,45 @@ import { OpenFile, type Tagger } from './tagger';
  */
 const MAX_VOTERS = 300;
 const MAX_VOTER_BYTES = 8 * 2 ** 20;
+/** What a file's weight is multiplied by when the file is named after its definition. */
+const NAMESAKE = 3;
 
-export interface Graded<File> extends TaggedFile<File> {
-  /** For each tag: how well it answers the search, or undefined if it is no row. */
-  grades: (number | undefined)[];
-}
-
-/** The rank of the files with rows, by location. */
-export async function weigh<File extends CorpusFile>(
-  found: Graded<File>[],
-  list: () => Promise<File[]>,
-  corpus: Corpus<File>,
-  tagger: Tagger,
-  clock: Clock,
-): Promise<Map<string, number>> {
-  if (found.length < 2 || clock.expired) return new Map();
-  const definers = new Map<File, NameSet>();
-  for (const { file, tags, grades } of found) {
-    if (clock.due) await clock.rest();
-    const defined = tags.unpack().filter((tag, row) => tag.endLine && grades[row] !== undefined);
-    if (defined.length > 0) definers.set(file, new NameSet(Int32Array.from(defined, (tag) => hashOf(tag.name))));
+/** Sets the weight of each group of definitions. */
+export async function weigh(groups: SymbolGroup[], files: SymbolFiles, tagger: Tagger): Promise<void> {
+  const { pace } = files;
+  const defining = groups.filter(({ grade }) => grade !== Grade.none);
+  if (defining.length < 2) return;
+  const defined = new Map<string, number[]>();
+  for (const group of defining) {
+    if (pace.due) await pace.rest();
+    const { file, rows } = group;
+    const tags = group.tags.unpack();
+    defined.set(file.location, rows.map((row) => hashOf(tags[row].name)).concat(defined.get(file.location) ?? []));
+    if (rows.some((row) => tags[row].name === moduleName(file.relative))) group.weight = NAMESAKE;
   }
-  const scope = found.length <= MAX_VOTERS ? await list() : undefined;
-  const whole = scope && scope.length <= MAX_VOTERS ? centralFirst(scope) : undefined;
-  const withRows = centralFirst(found.map(({ file }) => file)).sort((a, b) => +definers.has(b) - +definers.has(a));
-  const voters = new Map((whole ?? withRows.slice(0, MAX_VOTERS)).map((file) => [file.location, file]));
+  const found = [...new Set(groups.map(({ file }) => file))];
+  const scope = found.length <= MAX_VOTERS ? await files.list() : found;
+  const isWhole = scope.length <= MAX_VOTERS;
+  const defines = (file: SearchFile): number => Number(defined.has(file.location));
+  const voters = isWhole ? centralFirst(scope) : centralFirst(found).sort((a, b) => defines(b) - defines(a));
   // A file of stubs would collect the votes for every name whose real definer is not among the voters.
-  const isOnSoughtNames = !whole && definers.size <= MAX_DEFINERS && found.length > 2 * definers.size;
+  const isOnSoughtNames = !isWhole && defined.size <= MAX_DEFINERS && found.length > 2 * defined.size;
 
-  const nodes: (GraphFile & CorpusFile)[] = [];
+  const nodes: GraphFile[] = [];
   let bytes = 0;
-  for (const file of voters.values()) {
-    if (clock.due) await clock.rest();
-    if (clock.expired) break;
-    const open = OpenFile.of(file, corpus);
+  for (const file of voters.slice(0, MAX_VOTERS)) {
+    if (pace.due) await pace.rest();
+    const open = files.open(file);
     if (!open || bytes + open.size > MAX_VOTER_BYTES) continue;
     bytes += open.size;
-    const defines = (isOnSoughtNames && definers.get(file)) || tagger.defines(open);
-    nodes.push({ path: file.path, location: file.location, uses: tagger.uses(open), defines });
+    const sought = isOnSoughtNames && defined.get(file.location);
+    const names = sought ? new NameSet(Int32Array.from(sought)) : tagger.defines(open);
+    nodes.push({ file, uses: tagger.uses(open), defines: names });
   }
-  const ranks = await rankFiles(nodes.sort(byPath), clock);
-  return new Map(nodes.map(({ location }, index) => [location, ranks[index].weight]));
+  const ranks = await rankFiles(
+    nodes.sort((a, b) => byPath(a.file, b.file)),
+    pace,
+  );
+  const weights = new Map(nodes.map(({ file }, index) => [file.location, ranks[index].weight]));
+  for (const group of defining) group.weight *= weights.get(group.file.location) ?? 1;
 }

@@ -200,7 +200,7 @@ export class Palette {
   }
 
   private say(status: string, prompt = ''): void {
-    this.picker.title = rowText([status, ...describeScope(this.call)].join(' · '));
+    this.picker.title = rowText([status, ...describeScope(this.call, 'person')].join(' · '));
     this.picker.prompt = promptText(prompt) || undefined;
   }
 

@@ -39,13 +39,7 @@ describe('outside the workspace', () => {
 
   it('needs consent, whether or not the path exists', async () => {
     for (const named of [outside, `${outside}-absent`]) {
-      assert.deepEqual(await p.prepare(at(named)), {
-        ask: 'consent',
-        named,
-        real: named,
-        pattern: 'needle',
-        scope: named,
-      });
+      assert.deepEqual(await p.prepare(at(named)), { ask: 'consent', place: { named, real: named } });
       await p.refuses(at(named), 'PermissionDenied');
     }
     assert.equal((await p.prepare(at('src'))).ask, 'confirmation');

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { LANGUAGES, languageOf } from '../../../src/languages/languages';
-import { describeHit, hits } from './corpus';
+import { describeHit, hits, tagsIn } from './search';
 import { SAMPLES } from './samples';
 
 async function rows(path: string, pattern: string): Promise<string[]> {
   const found = await hits({ [path]: SAMPLES[path].text }, pattern);
-  return found.sort((a, b) => a.line - b.line || a.column - b.column).map(describeHit);
+  return found.sort((a, b) => a.line - b.line || a.text.indexOf(a.name) - b.text.indexOf(b.name)).map(describeHit);
 }
 
 describe('symbols in each language', () => {
@@ -47,7 +47,8 @@ describe('symbols in each language', () => {
 
     it(`points at each name in ${path}`, async () => {
       const lines = text.split('\n');
-      for (const { line, column, name } of await hits({ [path]: text }, String.raw`\S`)) {
+      const all = (await hits({ [path]: text }, String.raw`\S`)).map(({ name }) => name);
+      for (const { line, column, name } of await tagsIn(path, text, all)) {
         assert.equal(lines[line - 1].substr(column, name.length), name);
       }
     });

@@ -1,90 +1,107 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { mock } from 'node:test';
-import { FileCache } from '../../../src/search/symbols/cache';
-import type { CorpusFile } from '../../../src/search/symbols/corpus';
-import { SymbolFinder } from '../../../src/search/symbols/finder';
-import { describeHit, find, finder, hits, MemoryCorpus, places, unhurried, WASM_FOLDER } from './corpus';
+import { setTimeout } from 'node:timers/promises';
+import type { SymbolRow } from '../../../src/core/result';
+import { Project } from '../../support/engine';
+import { each, folderWith, itOnPosix, numbered, write } from '../../support/files';
+import { describeHit, find, hits, places, symbols } from './search';
 
-const LOAD = { pattern: 'load', literal: false };
-const OUTLINE = { pattern: '.', literal: false };
+/** A `ripgrepCommand` that runs a shell script when ripgrep is given this flag. `$0` is ripgrep. */
+const onFlag = (flag: string, script: string) => [
+  'sh',
+  '-c',
+  `case "$*" in *${flag}*) ${script};; esac; exec "$0" "$@"`,
+  '${rg}',
+];
+/** A file that was written a moment ago is not cached. */
+const settle = () => setTimeout(80);
 
 describe('the limits of symbols mode', () => {
-  it('reads no unchanged file for a second outline, and sees a change', async () => {
-    const files = { 'one.go': 'func One() {}\n', 'two.go': 'func Two() {}\n' };
-    await finder.find(OUTLINE, new MemoryCorpus(files, OUTLINE), unhurried());
-    const corpus = new MemoryCorpus({ ...files, 'two.go': 'func Six() {}\n' }, OUTLINE);
-    const list = await finder.find(OUTLINE, corpus, unhurried());
-    assert.deepEqual(corpus.reads, ['two.go']);
-    assert.deepEqual(
-      list.slice(0, 9).map((hit) => hit.name),
-      ['One', 'Six'],
-    );
+  afterEach(() => {
+    mock.restoreAll();
+    Project.closeAll();
   });
 
-  it('tries an unreadable file again', async () => {
-    const files = { 'locked.go': 'func Locked() {}\n' };
-    const failing = new MemoryCorpus(files, OUTLINE);
-    failing.read = (): undefined => undefined;
-    assert.equal((await finder.find(OUTLINE, failing, unhurried())).total, 0);
-    assert.deepEqual(await places(files, '.'), ['locked.go:1']);
-  });
-
-  it('drops the least recently used entries of a full cache', () => {
-    const cache = new FileCache<{ bytes: number }>(25_000);
-    for (const key of ['a', 'b']) cache.set(key, '1', { bytes: 10_000 });
-    cache.get('a', '1');
-    cache.set('c', '1', { bytes: 10_000 });
-    assert.deepEqual(
-      ['a', 'b', 'c'].filter((key) => cache.get(key, '1')),
-      ['a', 'c'],
-    );
-  });
-
-  it('counts the files that a passed deadline leaves out', async () => {
-    for (const query of [LOAD, OUTLINE]) {
-      const corpus = new MemoryCorpus({ 'a.ts': 'load();', 'b.ts': 'load();', 'c.txt': 'load' }, query);
-      const list = await finder.find(query, corpus, { ...unhurried(), deadline: performance.now() });
-      assert.deepEqual([list.total, list.unparsed], [0, 2]);
+  it('parses no unchanged file for a second outline, and sees a change on disk or unsaved', async () => {
+    const p = await Project.of({ 'one.go': 'func One() {}\n', 'two.go': 'func Two() {}\n' });
+    const names = async (limit?: number) =>
+      (await symbols(p, '.', { limit })).results.map((row) => (row as SymbolRow).name);
+    await settle();
+    assert.deepEqual(await names(), ['One', 'Two']);
+    const { mock: opens } = mock.method(fs, 'openSync');
+    await names(1);
+    assert.ok(!opens.calls.some((call) => String(call.arguments[0]).endsWith('two.go')));
+    write(p.root, { 'two.go': 'func Six() {}\n' });
+    await settle();
+    assert.deepEqual(await names(), ['One', 'Six']);
+    for (const name of ['Red', 'Tan']) {
+      p.edit('two.go', `func ${name}() {}\n`);
+      assert.deepEqual(await names(), ['One', name]);
     }
   });
 
-  it('takes a likely definer before the many files that only use a name', async () => {
-    const files = Object.fromEntries(Array.from({ length: 500 }, (_, at) => [`a${at}.hs`, 'x = load 1\n']));
-    const corpus = new MemoryCorpus({ ...files, 'z/z/z.py': 'def load(): pass\n' }, LOAD);
-    // Time runs out once every file has been looked at, and before the users are tagged.
-    const now = mock.method(performance, 'now', () => (corpus.reads.length > 501 ? 1e12 : 0));
-    const list = await finder.find(LOAD, corpus, { ...unhurried(), deadline: 1e9 }).finally(() => now.mock.restore());
-    assert.deepEqual(
-      list.slice(0, 9).map((hit) => hit.file.path),
-      ['z/z/z.py'],
+  it('reports an unreadable file, and tries it again', async () => {
+    const p = await Project.of({ 'locked.go': 'func Locked() {}\n' });
+    await settle();
+    const open = fs.openSync;
+    mock.method(fs, 'openSync', (...args: Parameters<typeof open>) => {
+      if (String(args[0]).endsWith('locked.go')) throw Object.assign(new Error('closed'), { code: 'EACCES' });
+      return open(...args);
+    });
+    const failed = await symbols(p, '.');
+    assert.deepEqual([failed.rows, failed.partial], [[], true]);
+    mock.restoreAll();
+    await p.expect({ pattern: '.', mode: 'symbols' }, ['locked.go:1']);
+  });
+
+  itOnPosix("never shows another line's text for a file that is edited once it is parsed", async () => {
+    // Files are listed to settle which definition comes first.
+    const ripgrepCommand = onFlag(
+      '--files',
+      "printf 'other = 1\\ndef load(): pass\\n' > ../a; cmp -s ../a a.py || cp ../a a.py",
     );
-    assert.equal(list.unparsed, 500);
+    const p = await Project.of(each(['a.py', 'b.py'], 'def load(): pass\n'), { settings: { ripgrepCommand } });
+    const { lines } = await p.expect({ pattern: 'load', mode: 'symbols' }, ['a.py:2', 'b.py:1']);
+    assert.ok(lines.every((row) => row.text === 'def load(): pass'));
+  });
+
+  itOnPosix('keeps what it has parsed when time runs out, a likely definer first', async () => {
+    // Names are matched once for each 2 MB of text, and the second time never ends.
+    const count = path.join(folderWith(), 'count');
+    const ripgrepCommand = onFlag('--json', `echo >> ${count}; [ $(wc -l < ${count}) -lt 2 ] || sleep 60`);
+    const filler = `-- ${'x'.repeat(5_000)}\n`;
+    const users = numbered(500, (n) => `${n}`).map((n) => [`z/z/${n}.hs`, `${filler}x = load${n} 1\n`]);
+    const p = await Project.of(
+      { ...Object.fromEntries(users), 'z/z/0a.py': 'def load(): pass\n' },
+      { settings: { ripgrepCommand, timeoutSeconds: 3 } },
+    );
+    const { rows, partial, codes } = await symbols(p, 'load');
+    assert.deepEqual([rows, partial, codes], [['z/z/0a.py:1'], true, ['timeout']]);
   });
 
   it('stops when aborted, and serves the next search', async () => {
-    const controller = new AbortController();
-    const files = { 'long.js': 'load(1, [2, 3]);\n'.repeat(15_000) };
-    const corpus = new MemoryCorpus(files, LOAD);
-    const search = finder.find(LOAD, corpus, { deadline: Infinity, signal: controller.signal });
-    setImmediate(() => controller.abort(new Error('stop')));
-    await assert.rejects(search, /stop/);
-    assert.deepEqual(await places({ 'next.js': '\nfunction load() {}' }, 'load'), ['next.js:2']);
+    const p = await Project.of({ 'long.js': 'load(1, [2, 3]);\n'.repeat(15_000) });
+    const signal = AbortSignal.timeout(60);
+    await assert.rejects(p.grep({ pattern: 'load', mode: 'symbols' }, { signal }), { name: 'TimeoutError' });
+    await p.moveTo({ 'next.js': '\nfunction load() {}' }).expect({ pattern: 'load', mode: 'symbols' }, ['next.js:2']);
   });
 
   it('serves searches that overlap', async () => {
-    const found = await Promise.all(
-      [1, 2, 3].map((count) => places({ [`at${count}.js`]: 'load(1, [2]);\n'.repeat(count * 1_000) }, 'load')),
-    );
+    const counts = [1_000, 2_000, 3_000];
+    const p = await Project.of(Object.fromEntries(counts.map((n) => [`${n}.js`, 'load(1, [2]);\n'.repeat(n)])));
+    const found = await Promise.all(counts.map((n) => symbols(p, 'load', { path: `${n}.js` })));
     assert.deepEqual(
-      found.map((rows) => rows.length),
-      [1_000, 2_000, 3_000],
+      found.map(({ count_total }) => count_total),
+      counts,
     );
   });
 
-  // A finder with no grammars fails on any file that it tries to parse.
-  async function unparsedRows(path: string, text: string): Promise<string[]> {
-    const list = await find({ [path]: text }, '^load$', {}, new SymbolFinder(`${WASM_FOLDER}/none`));
-    return list.slice(0, 9).map(describeHit);
+  // An engine with no grammars fails on any file that it tries to parse.
+  async function unparsedRows(name: string, text: string): Promise<string[]> {
+    const p = await Project.of({ [name]: text }, { options: { wasm: folderWith() } });
+    return ((await symbols(p, '^load$')).results as SymbolRow[]).map(describeHit);
   }
 
   it('fails, and does not answer with less, when a grammar is missing', async () => {
@@ -106,18 +123,22 @@ describe('the limits of symbols mode', () => {
 
   it('keeps the column in a line of several megabytes', async () => {
     const filler = 'a(function(){b("load")});'.repeat(50_000);
-    const found = await hits({ 'b.min.js': `\n${filler}load();${filler}` }, 'load');
+    const { lines, outcome } = await find({ 'b.min.js': `\n${filler}load();${filler}` }, 'load');
     assert.deepEqual(
-      found.map(({ line, column }) => [line, column]),
+      lines.map(({ line, text }, i) => [line, outcome.columns[i] + text.indexOf('load()')]),
       [[2, filler.length]],
     );
   });
 
-  it('counts a file that is too large to read', async () => {
-    const corpus = new MemoryCorpus({ 'a.c': 'int load;' }, LOAD);
-    corpus.state = (): ReturnType<MemoryCorpus['state']> => ({ size: 2 ** 30, version: '1' });
-    assert.equal((await finder.find<CorpusFile>(LOAD, corpus, unhurried())).unparsed, 1);
-    assert.deepEqual(corpus.reads, []);
+  it('names a file that is too large to parse, with rows or without, and does not call that a timeout', async () => {
+    const p = await Project.of({ 'huge.c': `int load;\n${'\n'.repeat(34_000_000)}` });
+    for (const rows of [[], ['small.c:1']]) {
+      const answer = await symbols(p, '^load$');
+      assert.deepEqual([answer.rows, answer.partial], [rows, true]);
+      assert.match(answer.text, /unreadable: .*huge\.c \(too large for symbols mode/);
+      assert.doesNotMatch(answer.text, /time ran out|found nothing/i);
+      write(p.root, { 'small.c': 'int load;\n' });
+    }
   });
 
   it('finds what it can in a file that is being edited', async () => {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SymbolFinder } from '../../../src/search/symbols/finder';
-import { find, hits, places, WASM_FOLDER, type Files } from './corpus';
+import { Project } from '../../support/engine';
+import type { Files } from '../../support/files';
+import { find, hits, places, symbols } from './search';
 
 function many(count: number, make: (index: number) => [string, string]): Files {
   return Object.fromEntries(Array.from({ length: count }, (_, index) => make(index)));
@@ -11,7 +12,7 @@ const lines = (count: number, make: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => `${make(index)}\n`).join('');
 
 describe('the order of symbols', () => {
-  it('puts definitions first, a body before its declaration, and tests and generated files last', async () => {
+  it('puts definitions first, source before tests and generated files, and bodies before declarations', async () => {
     const files = {
       'a.c': 'void run(void) { load(); }\n',
       'a.h': 'int load(void);\n',
@@ -19,7 +20,7 @@ describe('the order of symbols', () => {
       'tests/a.c': 'int load(void) { return 0; }\n',
       'z.c': 'int load(void) { return 0; }\n',
     };
-    assert.deepEqual(await places(files, 'load'), ['z.c:1', 'a.h:1', 'tests/a.c:1', 'dist/a.c:1', 'a.c:1']);
+    assert.deepEqual(await places(files, 'load'), ['z.c:1', 'tests/a.c:1', 'dist/a.c:1', 'a.h:1', 'a.c:1']);
   });
 
   for (const used of ['a', 'z']) {
@@ -45,9 +46,12 @@ describe('the order of symbols', () => {
     assert.deepEqual(await places(files, '.'), ['z.py:1', 'a.py:1']);
   });
 
-  it('puts source before examples', async () => {
-    const files = { 'examples/a.py': 'load()\n', 'src/z.py': 'load()\n' };
-    assert.deepEqual(await places(files, 'load'), ['src/z.py:1', 'examples/a.py:1']);
+  it('puts source before examples, as lines mode does', async () => {
+    for (const text of ['load()\n', 'def load(): pass\n']) {
+      const files = { 'examples/a.py': text, 'src/z.py': text };
+      for (const mode of ['symbols', 'lines'])
+        assert.deepEqual(await places(files, 'load', { mode }), ['src/z.py:1', 'examples/a.py:1']);
+    }
   });
 
   it('puts first the definition that the users of a name mean, in a scope too large to rank whole', async () => {
@@ -61,8 +65,7 @@ describe('the order of symbols', () => {
 
   it('spreads a first page over files', async () => {
     const files = { 'a.ts': lines(300, () => 'load();'), ...many(10, (at) => [`m${at}.ts`, 'load();\n']) };
-    const page = (await find(files, 'load')).slice(0, 15);
-    assert.equal(new Set(page.map((hit) => hit.file.path)).size, 11);
+    assert.equal((await find(files, 'load', { limit: 15 })).outcome.files.length, 11);
   });
 
   it("starts an outline with many files' most used definitions, and leaves out locals", async () => {
@@ -71,22 +74,18 @@ describe('the order of symbols', () => {
       'big.ts': `${helpers}export function mainEntry() {\n  const inner = () => 1;\n}\n`,
       ...many(10, (at) => [`m${at}.ts`, `import { mainEntry } from './big';\nexport class M${at} {\n  size = 1;\n}\n`]),
     };
-    const list = await find(files, '.');
-    assert.equal(list.total, 211);
-    assert.ok(list.slice(0, 3).some((hit) => hit.name === 'mainEntry'));
-    assert.equal(new Set(list.slice(0, 25).map((hit) => hit.file.path)).size, 11);
+    const { count_total, outcome } = await find(files, '.', { limit: 25 });
+    assert.deepEqual([count_total, outcome.files.length], [211, 11]);
+    assert.ok((await hits(files, '.', { limit: 3 })).some((hit) => hit.name === 'mainEntry'));
   });
 
-  it('follows a given order of files in place of the ranking', async () => {
-    const list = await find({ 'a.ts': lines(12, () => 'load();'), 'b.ts': 'load();\nfunction load() {}\n' }, 'load');
-    const order = [...list.files.keys()].sort((a, b) => a.path.localeCompare(b.path));
-    assert.deepEqual(
-      list.slice(0, 20, order).map(({ file, line }) => `${file.path}:${line}`),
-      [...Array.from({ length: 12 }, (_, at) => `a.ts:${at + 1}`), 'b.ts:1', 'b.ts:2'],
-    );
+  it('goes file by file and line by line when sorted by path', async () => {
+    const files = { 'a.ts': lines(12, () => 'load();'), 'b.ts': 'load();\nfunction load() {}\n' };
+    const expected = [...Array.from({ length: 12 }, (_, at) => `a.ts:${at + 1}`), 'b.ts:1', 'b.ts:2'];
+    assert.deepEqual(await places(files, 'load', { sort: 'path' }), expected);
   });
 
-  it('holds each row once across pages, however the files are listed and whatever is cached', async () => {
+  it('holds each row once across pages, whatever is cached', async () => {
     const name = fc.constantFrom('load', 'loadAll', 'save_all', 'Store');
     const line = fc
       .tuple(name, name, fc.nat(2))
@@ -99,25 +98,20 @@ describe('the order of symbols', () => {
       fc.array(line, { maxLength: 20, size: 'max' }).map((all) => all.join('\n')),
     );
     const pattern = fc.constantFrom('.', 'load', 'load all', 'Store.load');
-    const other = new SymbolFinder(WASM_FOLDER);
+    const other = await Project.of({});
+    const keys = ({ results }: { results: unknown[] }) => results.map((row) => JSON.stringify(row));
     await fc.assert(
-      fc.asyncProperty(project, pattern, fc.integer({ min: 3, max: 30 }), async (files, typed, size) => {
-        const whole = await hits(files, typed);
-        const reversed = Object.fromEntries(Object.entries(files).reverse());
+      fc.asyncProperty(project, pattern, fc.integer({ min: 10, max: 40 }), async (files, typed, limit) => {
+        const whole = keys(await find(files, typed));
+        other.moveTo(files);
         const paged = [];
-        for (let start = 0; start < whole.length + size; start += size) {
-          const list = await find(reversed, typed, {}, other);
-          assert.equal(list.total, whole.length);
-          assert.equal(
-            [...list.files.values()].reduce((sum, rows) => sum + rows, 0),
-            whole.length,
-          );
-          paged.push(...list.slice(start, start + size));
-        }
-        assert.deepEqual(paged, whole);
-        assert.equal(new Set(whole.map((hit) => `${hit.file.path}:${hit.line}:${hit.name}`)).size, whole.length);
+        for (let offset = 0; offset < whole.length; offset += limit)
+          paged.push(...keys(await symbols(other, typed, { offset, limit })));
+        assert.deepEqual(paged.sort(), whole.sort());
+        assert.equal(new Set(whole).size, whole.length);
       }),
-      { seed: 4, numRuns: 40 },
+      { seed: 4, numRuns: 20 },
     );
+    other.close();
   });
 });

@@ -1,9 +1,10 @@
-import type { SearchFile } from '../engine/searchScope';
-import type { MatchSink, Sink } from '../engine/backend';
-import type { Pattern } from '../request/pattern';
-import { LineGrader } from './definers';
-import { Grade } from '../languages/kinds';
-import { languageOf, type Language } from '../languages/languages';
+import type { MatchSink, Sink } from '../../engine/backend';
+import type { SearchFile } from '../../engine/searchScope';
+import { Grade } from '../../languages/kinds';
+import { languageOf, type Language } from '../../languages/languages';
+import type { Pattern } from '../../request/pattern';
+import { LineGrader } from '../definers';
+import { FIRST_SHARE, type RowGroup } from '../order';
 
 /** One row as the engine found it. */
 export interface Hit {
@@ -17,8 +18,6 @@ export interface Hit {
 
 /** Hits pin the chunks of output that they were cut from. Past these, a page's hits are fetched by a second search. */
 const KEPT = { hits: 8_000, streamedBytes: 2_000_000 };
-/** By relevance, each file shows this many rows before any shows more. As many of its definitions come first. */
-export const FIRST_SHARE = 3;
 
 export interface Keeping {
   /** The most rows that the page can need from the start of one file. */
@@ -27,6 +26,11 @@ export interface Keeping {
   ranks: boolean;
   /** Sees every row's bytes. */
   observe?: (bytes: string | undefined) => void;
+}
+
+/** Only `multiline` makes a row of each match. */
+export function isNewRow({ reach }: Pattern, line: number, lastLine: number): boolean {
+  return line !== lastLine || reach === 'multiline';
 }
 
 /** Counts every match, and keeps only what a page may need, so that memory does not follow the number of matches. */
@@ -53,12 +57,13 @@ export class Matches implements Sink {
   }
 }
 
-export class FileMatches implements MatchSink {
+/** One file's matches. Its best few definitions come first, and then its other lines from the top. */
+export class FileMatches implements MatchSink, RowGroup {
+  readonly section = 0;
+  readonly weight = 1;
   count = 0;
   /** Its best line's. */
   grade: number = Grade.none;
-  /** Its place in the order by relevance, once that is worked out. */
-  rank = 0;
   private hits: Hit[] | undefined;
   private definitions: { ordinal: number; grade: number; hit: Hit | undefined }[] | undefined;
   private lastLine = 0;
@@ -71,8 +76,7 @@ export class FileMatches implements MatchSink {
 
   add(line: number, column: number, bytes: string | undefined, endLine: number): void {
     const { all } = this;
-    // Only `multiline` makes a row of each match.
-    if (line === this.lastLine && all.pattern.reach !== 'multiline') return;
+    if (!isNewRow(all.pattern, line, this.lastLine)) return;
     this.lastLine = line;
     const ordinal = this.count++;
     if (ordinal === 0) all.files.add(this);

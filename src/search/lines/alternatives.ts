@@ -1,12 +1,12 @@
-import type { Note } from '../core/result';
-import { quote, some } from '../core/wording';
-import type { SearchFile } from '../engine/searchScope';
-import { Report } from '../engine/backend';
-import type { Searcher } from '../engine/searcher';
-import { compilePattern } from '../request/pattern';
-import { branchesOf, escapeRegex } from '../request/regex/tree';
-import type { Search } from '../request/search';
-import { excerptOf } from '../files/excerpts';
+import type { Note } from '../../core/result';
+import { quote, some } from '../../core/wording';
+import type { SearchFile } from '../../engine/searchScope';
+import { Report } from '../../engine/backend';
+import type { Searcher } from '../../engine/searcher';
+import { compilePattern } from '../../request/pattern';
+import { branchesOf, escapeRegex } from '../../request/regex/tree';
+import type { Search } from '../../request/search';
+import { excerptOf } from '../../core/excerpt';
 import { Matches } from './matches';
 
 const WORD = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}]`;

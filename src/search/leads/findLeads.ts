@@ -1,73 +1,71 @@
-import { everywhere, type Root } from '../../access/roots';
+import { everywhere } from '../../access/roots';
 import { linked } from '../../core/signals';
-import type { Call, Lead, AdvisedNote } from '../../core/result';
+import type { Lead, AdvisedNote } from '../../core/result';
 import { SearchScope, type SearchFile } from '../../engine/searchScope';
 import { Report } from '../../engine/backend';
 import type { Searcher } from '../../engine/searcher';
 import type { Survey } from '../../engine/survey';
-import type { PatternOptions } from '../../request/pattern';
-import type { Search } from '../../request/search';
-import { Matches } from '../matches';
+import { Matches } from '../lines/matches';
+import type { Plan } from '../plan';
+import { unanchored } from '../symbols/files';
 import { LeadWriter, type Finding } from './describe';
-import { Net } from './net';
-import { netOf, variantsOf, type Variant } from './variants';
+import { LeadCandidates } from './candidates';
+import { combinedPattern, variantsOf, type Variant } from './variants';
 
-export interface Look {
-  search: Search;
-  /** The pattern to vary, and what the call must change to be a search for it. */
-  typed: PatternOptions & { pattern: string };
-  baseChange: Call;
-  scopes: SearchScope[];
-  roots: Root[];
+export interface LeadRequest extends Pick<Plan, 'search' | 'scopes' | 'roots'> {
   searcher: Searcher;
   budgetMs: number;
   signal: AbortSignal;
 }
 
-export interface Sighting {
+export interface LeadResult {
   leads: Lead[];
   notes: AdvisedNote[];
   /** One for each scope, unless time ran out. */
   surveys: Survey[] | undefined;
 }
 
-/** Of the budget, this much is kept for telling apart what the net caught, and for writing it down. */
+/** Of the budget, this much is kept for finding which lead each candidate file belongs to, and for writing the leads. */
 const SORTING_MS = 90;
 const WRITING_MS = 20;
-/** When the net is cut short, counts are lower bounds anyway. */
+/** When the search for candidates is cut short, counts are lower bounds anyway. */
 const SAMPLE_FILES = 200;
 
 /** Looks for the near misses of an empty answer. One wide search finds the files, and narrow ones say how they match. */
-export async function lookAround(look: Look): Promise<Sighting> {
-  const { search, scopes, searcher, budgetMs } = look;
-  const casting = new Stage(look.signal, budgetMs - SORTING_MS);
-  const sorting = new Stage(look.signal, budgetMs - WRITING_MS);
-  const variants = variantsOf(look.typed);
-  const net = new Net(netOf(variants, look.typed), searcher, casting.signal);
-  const writer = new LeadWriter(search, scopes, look.baseChange);
+export async function findLeads(request: LeadRequest): Promise<LeadResult> {
+  const { search, scopes, searcher, budgetMs } = request;
+  const gathering = new Stage(request.signal, budgetMs - SORTING_MS);
+  const sorting = new Stage(request.signal, budgetMs - WRITING_MS);
+  // In symbols mode, a near miss is a line of text.
+  const text = search.mode === 'symbols' ? { pattern: unanchored(search.pattern), literal: false } : undefined;
+  const baseChange = text ? { mode: 'lines', ...(text.pattern !== search.pattern.source && text) } : {};
+  const typed = { ...search.input, ...text };
+  const variants = variantsOf(typed);
+  const candidates = new LeadCandidates(combinedPattern(variants, typed), searcher, gathering.signal);
+  const writer = new LeadWriter(search, scopes, baseChange);
   const survey = (scope: SearchScope): Promise<Survey> =>
-    searcher.survey(scope, { signal: casting.signal, report: new Report() });
-  const wide = wideScopes(look);
+    searcher.survey(scope, { signal: gathering.signal, report: new Report() });
+  const wide = wideScopes(request);
   const own = scopes.map(survey);
   let surveys: Survey[] | undefined;
-  await casting.run([
-    net.castOverPlain(wide, (file) => writer.barrierOf(file, 'binary').fields.length === 0),
+  await gathering.run([
+    candidates.searchVisible(wide, (file) => writer.obstacleOf(file, 'binary').fields.length === 0),
     Promise.all(own).then((all) => void (surveys = all)),
     ...wide.map(async (scope) =>
-      net.castOverIgnored(scope, await (own[scopes.indexOf(scope)] ?? survey(scope)), scopes),
+      candidates.searchIgnored(scope, await (own[scopes.indexOf(scope)] ?? survey(scope)), scopes),
     ),
   ]);
 
-  const zones = net.files;
-  const files = [...zones.keys()].slice(0, casting.finished ? undefined : SAMPLE_FILES);
+  const visibilities = candidates.files;
+  const files = [...visibilities.keys()].slice(0, gathering.finished ? undefined : SAMPLE_FILES);
   const findings = variants.map((): Finding[] => []);
   await sorting.run(
     files.length === 0
       ? []
       : variants.map((variant, i) => tryVariant(variant, files, searcher, sorting.signal, findings[i])),
   );
-  const { leads, notes } = writer.write(findings.flat(), zones, casting.finished && sorting.finished);
-  if (!casting.finished || !sorting.finished) {
+  const { leads, notes } = writer.write(findings.flat(), visibilities, gathering.finished && sorting.finished);
+  if (!gathering.finished || !sorting.finished) {
     const advice = 'Try ignore_case, include_all or a wider path.';
     notes.push({ code: 'unchecked_leads', message: 'The look for near misses was cut short.', advice });
   }
@@ -75,7 +73,7 @@ export async function lookAround(look: Look): Promise<Sighting> {
 }
 
 /** The whole workspace, or only the place itself where that lies outside it. */
-function wideScopes({ scopes, roots }: Look): SearchScope[] {
+function wideScopes({ scopes, roots }: LeadRequest): SearchScope[] {
   const targets = scopes.some((scope) => scope.root.kind === 'outside')
     ? scopes.map((scope) => scope.target)
     : everywhere(roots);

@@ -6,17 +6,17 @@ import { NOISE, VERSION_CONTROL } from '../../engine/skipRules';
 import type { Survey } from '../../engine/survey';
 import { walk } from '../../engine/walk';
 import type { Pattern } from '../../request/pattern';
-import { Matches } from '../matches';
+import { Matches } from '../lines/matches';
 
 /** Why a default search passes a file over, if it does. */
-export type Zone = 'plain' | 'ignored' | 'binary';
+export type Visibility = 'visible' | 'ignored' | 'binary';
 
 /** Ignored files are searched as they are found, this many at a time: there may be too many to list in time. */
 const BATCH = 1_500;
 
 /** Finds the files, anywhere that leads may come from, in which a wide pattern matches. */
-export class Net {
-  private readonly caught: Record<Zone, Matches>;
+export class LeadCandidates {
+  private readonly found: Record<Visibility, Matches>;
 
   constructor(
     private readonly pattern: Pattern,
@@ -24,24 +24,26 @@ export class Net {
     private readonly signal: AbortSignal,
   ) {
     const sink = (): Matches => new Matches(pattern, { perFile: 0, ranks: false });
-    this.caught = { plain: sink(), ignored: sink(), binary: sink() };
+    this.found = { visible: sink(), ignored: sink(), binary: sink() };
   }
 
-  /** What has been caught so far. */
-  get files(): Map<SearchFile, Zone> {
-    const zones = Object.entries(this.caught) as [Zone, Matches][];
-    return new Map(zones.flatMap(([zone, { files }]) => [...files].map(({ file }) => [file, zone] as const)));
+  /** The files found so far. */
+  get files(): Map<SearchFile, Visibility> {
+    const visibilities = Object.entries(this.found) as [Visibility, Matches][];
+    return new Map(
+      visibilities.flatMap(([visibility, { files }]) => [...files].map(({ file }) => [file, visibility] as const)),
+    );
   }
 
   /** @param wanted Whether a binary file is worth a look. */
-  async castOverPlain(scopes: SearchScope[], wanted: (file: SearchFile) => boolean): Promise<void> {
-    const job = this.job('plain');
+  async searchVisible(scopes: SearchScope[], wanted: (file: SearchFile) => boolean): Promise<void> {
+    const job = this.job('visible');
     await this.searcher.search(scopes, job);
     await this.searcher.searchFiles(job.report.binaries.filter(wanted), { ...this.job('binary'), asText: true });
   }
 
   /** Searches what a scope skips, starting with what is in the call's own `path`. */
-  async castOverIgnored(scope: SearchScope, { skipped }: Survey, own: SearchScope[]): Promise<void> {
+  async searchIgnored(scope: SearchScope, { skipped }: Survey, own: SearchScope[]): Promise<void> {
     const nameOf = (relative: string): string => relative.slice(relative.lastIndexOf('/') + 1);
     const isOwn = (relative: string): boolean =>
       own.some(
@@ -72,7 +74,7 @@ export class Net {
     await flush();
   }
 
-  private job(zone: Zone): Job {
-    return { pattern: this.pattern, sink: this.caught[zone], signal: this.signal, report: new Report(), most: 1 };
+  private job(visibility: Visibility): Job {
+    return { pattern: this.pattern, sink: this.found[visibility], signal: this.signal, report: new Report(), most: 1 };
   }
 }

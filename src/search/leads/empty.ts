@@ -1,0 +1,32 @@
+import type { AdvisedNote } from '../../core/result';
+import type { Report } from '../../engine/backend';
+import { findLeads, type LeadRequest } from './findLeads';
+import { deniedNote, linksNote } from '../notes';
+import { describeScope } from '../../request/describe';
+import type { Found } from '../found';
+
+type EmptyAnswer = NonNullable<Found['empty']> & { notes: AdvisedNote[] };
+
+/** Explains an answer with no rows, which an agent would otherwise take as proof. */
+export async function explainEmpty(request: LeadRequest, report: Report): Promise<EmptyAnswer> {
+  const { search, scopes } = request;
+  const { leads, notes, surveys } = await findLeads(request);
+  const seen = (surveys ?? []).map((survey, i) => ({ survey, scope: scopes[i] }));
+  const selected = surveys?.reduce((sum, survey) => sum + survey.selected, 0);
+  const { root, target } = scopes[0];
+  const path = search.input.path && (root.prefix + target.relative).replace(/(?<=.)\/$/, '');
+  const parts = describeScope({ ...search.input, path }, 'model');
+  const filters = parts.length > 0 ? ` (${parts.join(', ')})` : '';
+  // A new unsaved file is searched, though no survey finds it.
+  if (selected === 0 && (report.searched === 0 || !scopes[0].filter.isEmpty) && report.unreadable.size === 0) {
+    const advice = search.input.include && 'A glob with a slash starts at path or at the workspace folder.';
+    notes.unshift({ code: 'no_files_selected', message: `There is no file to search${filters}.`, advice });
+  }
+  const denied = seen.flatMap(({ survey, scope }) => survey.denied.map((relative) => scope.file(relative).path));
+  notes.push(...deniedNote(new Set([...report.denied, ...denied])));
+  const links = scopes.flatMap((scope, i) =>
+    (surveys?.[i].links ?? request.searcher.knownLinks(scope)).map((link) => [scope, link] as const),
+  );
+  notes.push(...linksNote(links, scopes, true));
+  return { files: selected ?? report.searched + report.ruledOut, scope: filters, notes, leads };
+}
