@@ -15,6 +15,9 @@ const layerZones = layers.slice(0, -1).map((layer, position) => ({
 const pure = 'The answer is made of what the search found. It reads and searches nothing.';
 layerZones.push({ target: 'src/answer', from: ['src/engine'], message: pure });
 
+/** These share code through dev/. */
+const users = ['bench', 'scripts', 'test'];
+
 const editorOnly = 'Only tool/, ui/ and extension.ts may use the editor API: the rest runs in plain Node.';
 
 export default defineConfig(
@@ -54,6 +57,19 @@ export default defineConfig(
       'no-restricted-syntax': ['error', { selector: 'ImportExpression[source.value="vscode"]', message: editorOnly }],
     },
   },
+  ...[...users, 'dev'].map((folder) => ({
+    files: [`${folder}/**`],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: users
+            .filter((other) => other !== folder)
+            .map((other) => ({ regex: `^(\\.\\./)+${other}/`, message: 'Share it through dev/.' })),
+        },
+      ],
+    },
+  })),
   {
     files: ['src/answer/**/*.ts'],
     rules: { 'import-x/no-nodejs-modules': 'error' },

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Editor } from '../test/editor/harness';
+import type { Editor } from '../dev/editor';
 
 export const sum = (values: Iterable<number>) => [...values].reduce((total, value) => total + value, 0);
 export const geometricMean = (values: number[]) => Math.exp(sum(values.map(Math.log)) / values.length);

@@ -4,10 +4,10 @@
  */
 import fs from 'node:fs';
 import path from 'node:path';
-import { runScript } from '../scripts/project';
+import { runScript } from '../dev/project';
 import { EngineClient } from '../src/host/client';
-import { builtFolder, installation, workspaceOf } from '../test/support/engine';
-import { folderWith } from '../test/support/files';
+import { builtFolder, installation, workspaceOf } from '../dev/engine';
+import { folderWith } from '../dev/files';
 import { round, usageOf } from './measure';
 
 /** Each input is a piece repeated, and then an ending. */

@@ -5,8 +5,8 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { runScript } from '../scripts/project';
-import { grep, openEditor } from '../test/editor/harness';
+import { runScript } from '../dev/project';
+import { grep, openEditor } from '../dev/editor';
 import { argumentPath, median, round, seeded } from './measure';
 import { drawRare } from './patterns';
 import { ripgrep } from './peers';

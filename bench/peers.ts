@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { rgPath } from '@vscode/ripgrep';
-import type { Editor } from '../test/editor/harness';
+import type { Editor } from '../dev/editor';
 
 /** Runs bare ripgrep in a folder. Unless its output is wanted, that goes nowhere, which is its quickest. */
 export async function ripgrep(folder: string, args: string[], wantOutput = false) {

@@ -5,8 +5,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { runScript } from '../scripts/project';
-import { type Editor, enableCopilot, grep, openEditor } from '../test/editor/harness';
+import { runScript } from '../dev/project';
+import { type Editor, enableCopilot, grep, openEditor } from '../dev/editor';
 import { type DefinedName, definedNames } from './definedNames';
 import { argumentPath } from './measure';
 import { copilotSearch } from './peers';

@@ -5,9 +5,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { runScript } from '../scripts/project';
+import { runScript } from '../dev/project';
 import { EngineClient } from '../src/host/client';
-import { builtFolder, installation, workspaceOf } from '../test/support/engine';
+import { builtFolder, installation, workspaceOf } from '../dev/engine';
 import { argumentPath, median, round, seeded, sum, usageOf } from './measure';
 import { drawRare } from './patterns';
 import { ripgrep } from './peers';

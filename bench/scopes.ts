@@ -7,7 +7,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
-import { runScript } from '../scripts/project';
+import { runScript } from '../dev/project';
 import { definitionOn } from '../src/languages/lexical/definitions';
 import { type Language, languageOf } from '../src/languages/languages';
 import { scopesAt } from '../src/languages/lexical/scopes';

@@ -4,7 +4,7 @@ import { DeniedPaths } from '../src/access/denied';
 import { paths } from '../src/files/paths';
 import type { CountRow } from '../src/core/result';
 import { NOISE } from '../src/engine/skipRules';
-import { grep, type Editor } from '../test/editor/harness';
+import { grep, type Editor } from '../dev/editor';
 
 const denied = new DeniedPaths({ user: [], workspace: [] });
 

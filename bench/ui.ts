@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
-import { runScript } from '../scripts/project';
-import { type Editor, grep, openEditor, until } from '../test/editor/harness';
-import { Views, viewSettings } from '../test/editor/views';
+import { runScript } from '../dev/project';
+import { type Editor, grep, openEditor, until } from '../dev/editor';
+import { Views, viewSettings } from '../dev/editor/views';
 import { median } from './measure';
 
 /** A name with at most this many matching lines counts as rare. */

@@ -1,7 +1,7 @@
 // Runs before `npm start`, `npm test` and `npm run package`, so that each works in a fresh clone. It needs only Node.
 import fs from 'node:fs';
 import { fileURLToPath, URL } from 'node:url';
-import { npm } from './npm.mjs';
+import { npm } from '../dev/npm.mjs';
 
 const root = new URL('..', import.meta.url);
 

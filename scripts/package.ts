@@ -6,7 +6,7 @@ import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
 import { build } from '../esbuild.mjs';
 import { thirdPartyNotices } from './packaging/notices';
 import { localTarget, ripgrepFor, targets, type Target } from './packaging/targets';
-import { projectRoot, readJson, runScript, temporaryFolder } from './project';
+import { projectRoot, readJson, runScript, temporaryFolder } from '../dev/project';
 
 const maxBytes = 6_000_000;
 

@@ -4,11 +4,11 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from '../esbuild.mjs';
-import { startCodeServer } from '../test/editor/harness/codeServer';
-import { createProfile } from '../test/editor/harness/profile';
-import { hasDisplay, packagedExtension, requestedEditor } from '../test/editor/harness/setup';
-import { findProgram } from '../test/editor/harness/systemPackages';
-import { projectRoot, runScript } from './project';
+import { startCodeServer } from '../dev/editor/codeServer';
+import { createProfile } from '../dev/editor/profile';
+import { hasDisplay, packagedExtension, requestedEditor } from '../dev/editor/setup';
+import { findProgram } from '../dev/editor/systemPackages';
+import { projectRoot, runScript } from '../dev/project';
 
 /** The launcher of the user's own VS Code. On macOS it is on the PATH only if the user has put it there. */
 function findDesktop(): string | undefined {

@@ -1,7 +1,7 @@
 // Installs what the tests need beyond npm's packages. With everything in place it does nothing.
-import { runScript } from '../scripts/project';
-import { installEditor } from './editor/harness/setup';
-import { requirePrograms } from './editor/harness/systemPackages';
+import { runScript } from '../dev/project';
+import { installEditor } from '../dev/editor/setup';
+import { requirePrograms } from '../dev/editor/systemPackages';
 
 runScript(async () => {
   // One unit test runs ripgrep in a sandbox.

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { projectRoot, readJson } from '../project';
+import { projectRoot, readJson } from '../../dev/project';
 
 /** The MIT-licensed binaries, by the file in `dist`. Their packages carry only the packager's licence. */
 const copyrights: Record<string, string[]> = {

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { projectRoot, readJson, temporaryFolder } from '../project';
-import { unpackPackage } from '../unpack';
+import { projectRoot, readJson, temporaryFolder } from '../../dev/project';
+import { unpackPackage } from '../../dev/unpack';
 
 /**
  * vsce's desktop targets, each with the platform of its ripgrep. Alpine runs Linux's, which is static.

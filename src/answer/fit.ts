@@ -16,6 +16,8 @@ export interface Fitted {
   /** The file of each row. */
   shown: FoundFile[];
   columns: number[];
+  /** Characters in the page's rows. */
+  dataSize: number;
 }
 
 /** The most files that a page of `paths` or `count` mode has room for. */
@@ -31,6 +33,7 @@ export function fitFiles(found: Found, maxBytes: number): Fitted {
     body: count > 0 ? `\n\n${lines.slice(0, count).join('\n')}` : '',
     shown: files.slice(0, count),
     columns: [],
+    dataSize: rows.slice(0, count).reduce((sum, { path }) => sum + path.length, 0),
   });
   return cut(largest(files.length, (count) => fits(found, cut(count), maxBytes)));
 }
@@ -54,6 +57,7 @@ export function fitRows(found: Found, maxBytes: number): Fitted {
       body: (isCut ? `\n[${context}${input.limit ? '' : '. Set a limit for more'}]` : '') + (text && `\n\n${text}`),
       shown: rows.slice(0, count).map(({ file }) => file),
       columns,
+      dataSize,
     };
     return dataSize <= MOST_DATA && fits(found, fitted, maxBytes);
   };

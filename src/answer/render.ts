@@ -8,7 +8,7 @@ import { headerOf, notesOf } from './header';
 /** The answer for what a search found, in at most `maxBytes` of text. It reads nothing and changes nothing. */
 export function render(found: Found, maxBytes: number): Outcome {
   const { search, totals, counts } = found;
-  const { page, body, shown, columns } = (rowsAreFiles(search) ? fitFiles : fitRows)(found, maxBytes);
+  const { page, body, shown, columns, dataSize } = (rowsAreFiles(search) ? fitFiles : fitRows)(found, maxBytes);
   const notes = notesOf(found, shown.length);
   // Only a budget too small for the header and one short row is met by this cut.
   const text = clipBytes((headerOf(found, shown, maxBytes, 'final') + body).toWellFormed(), maxBytes);
@@ -33,6 +33,7 @@ export function render(found: Found, maxBytes: number): Outcome {
     })),
     leads: found.empty?.leads ?? [],
     columns,
+    size: text.length + dataSize,
   };
 }
 

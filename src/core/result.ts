@@ -153,6 +153,8 @@ export interface Outcome {
   leads: Lead[];
   /** For each row of a `lines` or `symbols` page: the UTF-16 column in the file's line at which `text[0]` stands. */
   columns: number[];
+  /** About how many characters it holds, in its text and its rows together. */
+  size: number;
 }
 
 /** Start and end of a match, in UTF-16 units of a row's `text`. */

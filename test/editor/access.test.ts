@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { answerDialog, createWorkspace, grep, matchingFiles, openEditor, until, type Editor } from './harness';
+import { answerDialog, createWorkspace, grep, matchingFiles, openEditor, until, type Editor } from '../../dev/editor';
 
 const denied = { message: /^PermissionDenied: / };
 

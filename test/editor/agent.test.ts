@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
-import { projectRoot } from '../../scripts/project';
-import { answerDialog, chatHarnesses, chatRows, createWorkspace, lastResponse } from './harness';
-import { openEditor, runAgent, startModel, toolSets, until } from './harness';
-import type { AgentTurn, ChatHarness, Editor, ScriptedModel, ToolSet, TurnOptions } from './harness';
-import { eventually, Views } from './views';
+import { projectRoot } from '../../dev/project';
+import { answerDialog, chatHarnesses, chatRows, createWorkspace, lastResponse } from '../../dev/editor';
+import { openEditor, runAgent, startModel, toolSets, until } from '../../dev/editor';
+import type { AgentTurn, ChatHarness, Editor, ScriptedModel, ToolSet, TurnOptions } from '../../dev/editor';
+import { eventually, Views } from '../../dev/editor/views';
 
 /** Each harness's own tools, which differ with the model. */
 const builtIn: Record<ChatHarness, Record<ToolSet, Record<'search' | 'read' | 'edit' | 'run', string>>> = {

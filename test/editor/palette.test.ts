@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { createWorkspace, type Editor, openEditor, until } from './harness';
-import { eventually, MARKUP, rowTexts, slowRipgrep, viewFiles, Views, viewSettings } from './views';
+import { createWorkspace, type Editor, openEditor, until } from '../../dev/editor';
+import { eventually, rowTexts, Views, viewSettings } from '../../dev/editor/views';
+import { MARKUP, slowRipgrep, viewFiles } from './viewFixtures';
 
 const SEARCH_KEY = process.platform === 'darwin' ? 'Control+Shift+Alt+f' : 'Shift+Alt+g';
 

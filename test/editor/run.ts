@@ -4,9 +4,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import Mocha from 'mocha';
-import { runScript } from '../../scripts/project';
-import { openEditors } from './harness/editor';
-import { installEditor, packagedExtension } from './harness/setup';
+import { runScript } from '../../dev/project';
+import { openEditors } from '../../dev/editor/editor';
+import { installEditor, packagedExtension } from '../../dev/editor/setup';
 
 function pickFiles(names: string[]): string[] {
   const all = fs.readdirSync(__dirname).filter((file) => file.endsWith('.test.ts'));

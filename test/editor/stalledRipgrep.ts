@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { createWorkspace, until } from './harness';
+import { createWorkspace, until } from '../../dev/editor';
 
 export interface StalledRipgrep {
   /** A value for `agentGrep.ripgrepCommand`. */

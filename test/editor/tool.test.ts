@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { projectRoot } from '../../scripts/project';
+import { projectRoot } from '../../dev/project';
 import type { LineRow, SymbolRow } from '../../src/core/result';
-import { createWorkspace, grep, matchingFiles, openEditor, until, writeFiles, type Editor } from './harness';
+import { createWorkspace, grep, matchingFiles, openEditor, until, writeFiles, type Editor } from '../../dev/editor';
 import { isRunning, stalledRipgrep } from './stalledRipgrep';
 
 const settings = { 'agentGrep.confirmSearches': false };

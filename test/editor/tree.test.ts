@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
-import { createWorkspace, type Editor, grep, openEditor, until, writeFiles } from './harness';
-import { eventually, MARKUP, rowTexts, slowRipgrep, viewFiles, Views, viewSettings } from './views';
+import { createWorkspace, type Editor, grep, openEditor, until, writeFiles } from '../../dev/editor';
+import { eventually, rowTexts, Views, viewSettings } from '../../dev/editor/views';
+import { MARKUP, slowRipgrep, viewFiles } from './viewFixtures';
 
 describe('the results tree and the history', () => {
   let folder: string;

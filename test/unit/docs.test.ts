@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { countTokens } from 'gpt-tokenizer';
-import { documents, generatedFiles, read } from '../../scripts/generated';
-import { projectRoot } from '../../scripts/project';
+import { documents, generatedFiles, read } from '../../dev/generated/files';
+import { projectRoot } from '../../dev/project';
 
 describe('the manual and the manifest', () => {
   it('hold what `npm run generate` makes, the answers to their examples included', async () => {

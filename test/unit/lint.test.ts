@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ESLint } from 'eslint';
-import { projectRoot } from '../../scripts/project';
-import { createWorkspace } from '../editor/harness/workspace';
+import { projectRoot } from '../../dev/project';
+import { createWorkspace } from '../../dev/editor/workspace';
 
 /** Each file of a small project, with the rules that it breaks. */
 const cases: Record<string, [source: string, ...rules: string[]]> = {
@@ -32,6 +32,7 @@ const cases: Record<string, [source: string, ...rules: string[]]> = {
   'src/host/lazyEditor.ts': ["export const editor = import('vscode');", 'no-restricted-syntax'],
   'src/core/floating.ts': ['Promise.resolve();', '@typescript-eslint/no-floating-promises'],
   'src/core/untyped.ts': ['export function one() { return 1; }', '@typescript-eslint/explicit-function-return-type'],
+  'bench/borrows.ts': ["export { loose } from '../test/unit/loose.test';", 'no-restricted-imports'],
   'test/unit/loose.test.ts': ['export const loose: any = 1;', '@typescript-eslint/no-explicit-any'],
 };
 

@@ -1,6 +1,7 @@
 import type { ErrorCode, GrepError } from '../../core/errors';
 import type { Call, Outcome } from '../../core/result';
 import { sameCall } from '../calls';
+import { totals } from '../wording';
 
 /** What is stored of a search. */
 interface StoredSearch {
@@ -14,7 +15,9 @@ interface StoredSearch {
 
 export interface HistoryEntry extends StoredSearch {
   readonly id: number;
-  /** What an agent got. It holds file text, so it is never stored. */
+  /** The totals that an agent got. */
+  summary?: string;
+  /** What it got. That holds file text, so it is never stored, and it is dropped when later answers need the room. */
   answer?: { outcome: Outcome } | { error: GrepError };
 }
 
@@ -29,6 +32,8 @@ const FORMAT_VERSION = 1;
 const MOST_ENTRIES = 50;
 /** Characters of a stored call. A valid call is far smaller, but a refused one can be any size. */
 const MOST_CALL_LENGTH = 32_000;
+/** Characters of the answers that are kept, besides the latest. Fifty of chat's largest fit. */
+const MOST_ANSWER_LENGTH = 3_000_000;
 
 /** The latest searches, newest first. The store is first read when they are asked for. */
 export class History {
@@ -48,9 +53,16 @@ export class History {
   add(by: StoredSearch['by'], call: Call, answer?: HistoryEntry['answer']): HistoryEntry {
     const error = answer && 'error' in answer ? answer.error.code : undefined;
     const entry: HistoryEntry = { id: this.nextId++, by, call, at: Date.now(), error, answer };
+    if (answer && 'outcome' in answer) entry.summary = totals(answer.outcome.result);
     const others =
       by === 'agent' ? this.list : this.entries.filter((old) => old.by === 'agent' || !sameCall(old.call, call));
     this.set([entry, ...others]);
+    let length = 0;
+    for (const older of this.list.filter((other) => other.answer).slice(1)) {
+      const own = lengthOf(older);
+      if (length + own > MOST_ANSWER_LENGTH) older.answer = undefined;
+      else length += own;
+    }
     return entry;
   }
 
@@ -84,6 +96,10 @@ export class History {
     const earlier = stored.searches.filter(isSearch).map((search) => ({ ...storedOf(search), id: this.nextId++ }));
     this.list = [...this.list, ...earlier].slice(0, MOST_ENTRIES);
   }
+}
+
+function lengthOf({ answer }: HistoryEntry): number {
+  return answer && 'outcome' in answer ? answer.outcome.size : 0;
 }
 
 function storedOf({ by, call, at, error }: StoredSearch): StoredSearch {

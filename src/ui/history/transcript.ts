@@ -29,7 +29,8 @@ export class Transcripts implements vscode.TextDocumentContentProvider {
 
 function transcript({ call, answer }: HistoryEntry): string {
   const asked = `The agent called grep_files with:\n\n${JSON.stringify(call, null, 2)}\n\n`;
-  if (!answer) return `${asked}Its answer is gone: file text is never stored, so it does not outlive the window.\n`;
+  if (!answer)
+    return `${asked}Its answer is gone: file text is never stored, and only the latest large answers stay in memory.\n`;
   const text = 'error' in answer ? answer.error.message : answer.outcome.text.join('');
   return `${asked}The model received exactly what follows this line.\n${text}`;
 }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { patternOf } from '../../request/describe';
 import { describeOptions } from '../calls';
 import type { History, HistoryEntry } from './history';
-import { rowText, totals } from '../wording';
+import { rowText } from '../wording';
 
 /** Lists the history, and stores it. */
 export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
@@ -28,11 +28,10 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryEntry> {
   }
 
   getTreeItem(entry: HistoryEntry): vscode.TreeItem {
-    const { id, by, call, at, error, answer } = entry;
+    const { id, by, call, at, error, summary } = entry;
     const pattern = rowText(patternOf(call)).trim() || '(blank pattern)';
     const who = by === 'agent' ? 'agent' : 'you';
-    const got = answer && 'outcome' in answer ? [totals(answer.outcome.result)] : error ? [error] : [];
-    const details = [who, ...got, ...describeOptions(call)].map(rowText);
+    const details = [who, summary ?? error ?? [], describeOptions(call)].flat().map(rowText);
     const item = new vscode.TreeItem(pattern);
     item.id = String(id);
     item.iconPath = error

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../../../src/core/limits';
-import { until } from '../../editor/harness/until';
+import { until } from '../../../dev/editor/until';
 import { installation, Project, underEachEngine } from '../../support/engine';
 import { each, folderWith, itOnLinux, itOnPosix, numbered } from '../../support/files';
 import { isAlive, onSearch, pidIn } from '../../support/processes';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { until } from '../../editor/harness/until';
+import { until } from '../../../dev/editor/until';
 import { Project } from '../../support/engine';
 import { each, folderWith, itOnLinux, itOnPosix, numbered, write, type Files } from '../../support/files';
 import { isAlive, onSearch, pidIn } from '../../support/processes';

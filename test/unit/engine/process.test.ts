@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Workspace } from '../../../src/core/workspace';
 import { EngineClient, type UnsavedFile } from '../../../src/host/client';
-import { until } from '../../editor/harness/until';
+import { until } from '../../../dev/editor/until';
 import { answerOf, builtFolder, installation, workspaceOf } from '../../support/engine';
 import { each, folderWith, itOnPosix } from '../../support/files';
 import { isAlive, onSearch, pidIn } from '../../support/processes';

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { GrepError } from '../../../src/core/errors';
 import { History, HISTORY_KEY, type Store } from '../../../src/ui/history/history';
+import { Project } from '../../support/engine';
 import { linesAt } from './outcomes';
 
 class JsonStore implements Store {
@@ -43,6 +44,21 @@ describe('History', () => {
     await history.save();
     assert.equal(new History(store).entries[0].error, 'PermissionDenied');
     assert.doesNotMatch(store.json, /secret reason/);
+  });
+
+  it('lets go of large answers once later ones come, and keeps their totals', async () => {
+    const project = await Project.of({ 'a.txt': `needle ${'x'.repeat(400)}\n`.repeat(2_000) });
+    const [large, small] = await Promise.all([2_000, 40].map((limit) => project.grep({ pattern: 'needle', limit })));
+    project.close();
+    const history = new History(new JsonStore());
+    for (let n = 0; n < 50; n++) history.add('agent', {}, { outcome: (n % 2 ? large : small).outcome });
+    const kept = (answer: typeof large) =>
+      history.entries.filter(
+        (entry) => entry.answer && 'outcome' in entry.answer && entry.answer.outcome === answer.outcome,
+      );
+    assert.deepEqual([kept(large).length, kept(small).length], [2, 25]);
+    assert.equal(kept(large)[0], history.entries[0]);
+    assert.ok(history.entries.every(({ summary }) => summary === '2,000 results in 1 file'));
   });
 
   it('keeps the last 50', () => {

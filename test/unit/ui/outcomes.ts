@@ -29,7 +29,7 @@ export function outcome(page: Page, totals: Partial<GrepResult> = {}, columns: n
     },
     ...(totals as object),
   };
-  return { result, text: [], notes: result.notes, files, leads: [], columns };
+  return { result, text: [], notes: result.notes, files, leads: [], columns, size: 0 };
 }
 
 /** A page of `lines` rows, each given as `path:line`. */

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { fieldText, inputSchema } from '../src/request/schema';
+import { fieldText, inputSchema } from '../../src/request/schema';
 
 /** Names the words that a tool search would use, then teaches by example. */
 export const modelDescription =

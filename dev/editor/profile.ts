@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
-import { removeFolder, temporaryFolder } from '../../../scripts/project';
+import { removeFolder, temporaryFolder } from '../project';
 import { serveOnLoopback } from './loopback';
 
 /** A throwaway home for one editor, from which nothing reaches the network. */

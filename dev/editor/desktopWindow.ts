@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { downloadAndUnzipVSCode, runVSCodeCommand } from '@vscode/test-electron';
 import { _electron as electron } from 'playwright-core';
-import { cacheFolder } from '../../../scripts/project';
+import { cacheFolder } from '../project';
 import { quietBrowserFlags } from './profile';
 import { releases, type ChatHarness } from './releases';
 import { windowSize, type Window, type WindowRequest } from './window';

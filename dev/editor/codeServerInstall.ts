@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { npm } from '../../../scripts/npm.mjs';
-import { cacheFolder } from '../../../scripts/project';
-import { unpackPackage } from '../../../scripts/unpack';
+import { npm } from '../npm.mjs';
+import { cacheFolder } from '../project';
+import { unpackPackage } from '../unpack';
 import { releases, type ChatHarness } from './releases';
 import { requirePrograms } from './systemPackages';
 

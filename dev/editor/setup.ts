@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { projectRoot, temporaryFolder } from '../../../scripts/project';
+import { projectRoot, temporaryFolder } from '../project';
 import { installCodeServer } from './codeServerInstall';
 import { installDesktop } from './desktopWindow';
 import { chatHarnesses } from './releases';

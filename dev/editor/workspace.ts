@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { temporaryFolder } from '../../../scripts/project';
+import { temporaryFolder } from '../project';
 
 export type Files = Record<string, string | Uint8Array>;
 

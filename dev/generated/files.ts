@@ -1,15 +1,15 @@
 /** The parts of the project that are made from its source. `npm run generate` writes them, and a test checks them. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { ENV_FILES, SECRET_FILES } from '../src/access/denied';
-import { LIMITS } from '../src/core/limits';
-import { NOISE } from '../src/engine/skipRules';
-import { SPELLINGS } from '../src/request/spellings';
-import { fieldText, inputSchema } from '../src/request/schema';
-import { Project } from '../test/support/engine';
-import { folderWith } from '../test/support/files';
+import { ENV_FILES, SECRET_FILES } from '../../src/access/denied';
+import { LIMITS } from '../../src/core/limits';
+import { NOISE } from '../../src/engine/skipRules';
+import { SPELLINGS } from '../../src/request/spellings';
+import { fieldText, inputSchema } from '../../src/request/schema';
+import { Project } from '../engine';
+import { folderWith } from '../files';
 import { fileTypesJson } from './fileTypes';
-import { projectRoot } from './project';
+import { projectRoot } from '../project';
 import { modelDescription, publishedSchema } from './toolSchema';
 
 export const read = (file: string) => fs.readFileSync(path.join(projectRoot, file), 'utf8').replaceAll('\r\n', '\n');

@@ -1,4 +1,4 @@
-import type { GrepResult } from '../../../src/core/result';
+import type { GrepResult } from '../../src/core/result';
 import type { Editor } from './editor';
 
 export interface ToolAnswer {
