@@ -113,7 +113,7 @@ function isInWorktree(named: string, { worktrees }: Rights): boolean {
 }
 
 function leaves(typed: string): GrepError {
-  const advice = 'Search inside it, or give the plain absolute path so that the user can be asked.';
+  const advice = 'Search inside it, or give the plain absolute path of the other place.';
   return new GrepError('PermissionDenied', `the path ${quote(typed)} leads out of the workspace`, advice);
 }
 

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { Missing, Rights } from '../access/locate';
-import { everywhere, targetsAt, type Target } from '../access/roots';
+import { everywhere, exists, targetsAt, type Target } from '../access/roots';
 import { GrepError } from '../core/errors';
 import { linked } from '../core/signals';
 import { byText, quote, showPath } from '../core/wording';
@@ -27,7 +27,8 @@ export async function notFound(
   const { within: root, real } = missing;
   const wanted = paths.within(root.real, real) ?? '';
   const whole = { root, relative: '', kind: 'folder', named: root.named } as const;
-  const targets: Target[] = root.kind === 'workspace' ? everywhere(rights.roots) : targetsAt([], whole);
+  const targets: Target[] =
+    root.kind === 'workspace' ? everywhere(rights.roots) : exists(root) ? targetsAt([], whole) : [];
   const scopes = targets.map((target) => new SearchScope(target, { denied: rights.denied?.through(targets) }));
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), SUGGESTING_MS);

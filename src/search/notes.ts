@@ -42,7 +42,7 @@ export function deniedNote(files: Set<string>): AdvisedNote[] {
   ];
 }
 
-export const OTHER_WORKTREE = 'For another Git worktree, give its absolute path.';
+export const OTHER_WORKTREE = 'For another Git worktree, set path to its absolute path.';
 
 /** A chat can move to another worktree without the tool being told, so the model must learn where it searched. */
 export function worktreeNote(searched: Root[]): AdvisedNote[] {

@@ -154,7 +154,7 @@ export class Pipeline {
     this.plans.delete(key);
     const plan = prepared && isInPlace(prepared) ? prepared : await makePlan(request, searcher, signal);
     if (!('scopes' in plan)) {
-      const cause = `${quote(plan.named)} is outside the workspace, and no search of it was allowed`;
+      const cause = `${quote(plan.named)} is outside the workspace, and no consent to search it is in force`;
       throw new GrepError('PermissionDenied', cause, 'Call again, so that the user is asked.');
     }
     if (!approved || plan.places.join('\0') === approved.join('\0')) return plan;

@@ -17,7 +17,7 @@ export function chatRow(call: Call, refusal?: GrepError): vscode.MarkdownString 
   const scope = describeScope(call, 'person', code);
   const where = scope[0]?.startsWith('in ') ? scope : ['in the workspace', ...scope];
   const pattern = patternOf(call);
-  const what = `${TITLES[modeOf(call)]} for ${pattern ? code(pattern) : 'no pattern'} ${where.join(', ')}`;
+  const what = `${TITLES[modeOf(call)]} ${pattern ? `for ${code(pattern)}` : 'with no pattern'} ${where.join(', ')}`;
   return new vscode.MarkdownString(refusal ? `${what} failed: ${code(refusal.reason)}` : what);
 }
 

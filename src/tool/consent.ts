@@ -6,11 +6,21 @@ import { clip, oneLine, quote } from '../core/wording';
 import type { Grant } from '../core/workspace';
 import { strings, userSetting } from './editorState';
 
-const REFUSE = "Don't Allow";
+const NOT_NOW = 'Not Now';
 const FOR_WINDOW = 'Allow in This Window';
 const ALWAYS = 'Always Allow';
-/** Long enough for the calls that a model makes in one turn. A stray key refuses too, so a refusal must not last. */
-const REFUSAL_MS = 120_000;
+const REFUSE = "Don't Allow";
+/**
+ * The dialog takes the focus while the person may be typing. So its first button, which Space and Enter press, grants
+ * nothing, and nor do those that an arrow or Tab reaches next. Windows lays them out in another order than the rest.
+ */
+const BUTTONS =
+  process.platform === 'win32' || vscode.env.remoteName === 'wsl'
+    ? [NOT_NOW, REFUSE, FOR_WINDOW, ALWAYS]
+    : [NOT_NOW, FOR_WINDOW, ALWAYS, REFUSE];
+const MANAGE = '“Agent Grep: Manage Outside Access”';
+/** Long enough for a model's retries. A stray key gives this answer, so it must not last. */
+const NOT_NOW_MS = 60_000;
 
 export interface Question {
   place: Grant;
@@ -66,15 +76,18 @@ export class Consent {
   async ask({ place, pattern, isAllowed, signal }: Question): Promise<void> {
     const answer = this.inTurn(async () => {
       if (await isAllowed()) return true;
-      return !this.refused.some((path) => paths.within(path, place.named) !== undefined) && this.show(place, pattern);
+      return !this.refusalOf(place) && this.show(place, pattern);
     });
     // A dialog cannot be closed from here, so a cancelled call leaves it open.
     const cancelled = new Promise<never>((_, reject) =>
       signal.addEventListener('abort', () => reject(signal.reason as Error)),
     );
-    if (await Promise.race([answer, cancelled])) return;
-    const advice = 'Do not read it another way. Search the workspace, or ask the user.';
-    throw new GrepError('PermissionDenied', `a search of ${quote(place.named)} was not allowed`, advice);
+    if (!(await Promise.race([answer, cancelled]))) throw refusal(place);
+  }
+
+  /** The error for a place that the person has refused already. */
+  refusalOf(place: Grant): GrepError | undefined {
+    return this.refused.some((path) => paths.within(path, place.named) !== undefined) ? refusal(place) : undefined;
   }
 
   private get refused(): string[] {
@@ -90,23 +103,23 @@ export class Consent {
       '',
       `Pattern: ${oneLine(clip(pattern, 200))}`,
       'The model will see matching lines of any file there, except denied paths such as keys.',
-      'To take an answer back, run “Agent Grep: Manage Outside Access”.',
+      `To take an answer back, run ${MANAGE}.`,
     ].join('\n');
-    // The dialog takes the focus while the person may be typing, and Space or Enter presses its first button.
-    const choice = await vscode.window.showWarningMessage(
-      'Let the agent search outside the workspace?',
-      { modal: true, detail },
-      REFUSE,
-      FOR_WINDOW,
-      ALWAYS,
-    );
+    const question = 'Let the agent search outside the workspace?';
+    const choice = await vscode.window.showWarningMessage(question, { modal: true, detail }, ...BUTTONS);
     if (choice !== FOR_WINDOW && choice !== ALWAYS) {
-      this.refusals.set(named, Date.now() + REFUSAL_MS);
+      this.refusals.set(named, choice === REFUSE ? Infinity : Date.now() + NOT_NOW_MS);
       return false;
     }
+    for (const path of this.refusals.keys()) if (paths.within(named, path) !== undefined) this.refusals.delete(path);
     if (choice === FOR_WINDOW || !(await alwaysAllow(named))) this.granted.add(grant);
     return true;
   }
+}
+
+function refusal({ named }: Grant): GrepError {
+  const advice = `Do not read it another way. To be asked again, the user can run ${MANAGE}.`;
+  return new GrepError('PermissionDenied', `a search of ${quote(named)} was not allowed`, advice);
 }
 
 function allowedPaths(): string[] {

@@ -37,7 +37,10 @@ export class GrepTool implements vscode.LanguageModelTool<Call> {
     const approval = await settled(token, (signal) => this.prepare(call, signal));
     this.prepared.set(JSON.stringify(call), approval);
     if (approval instanceof GrepError) return { invocationMessage: chatRow(call, approval) };
-    const message = chatRow(call);
+    const refusal = approval.ask === 'consent' ? this.consent.refusalOf(approval.place) : undefined;
+    const message = chatRow(call, refusal);
+    // Local's row for a call that fails in `invoke` looks like any other.
+    if (approval.ask === 'consent' && !refusal) message.appendMarkdown(', if allowed');
     if (approval.ask !== 'confirmation' || !this.engine.state.confirmSearches) return { invocationMessage: message };
     return { invocationMessage: message, confirmationMessages: { title: 'Search the workspace?', message } };
   }

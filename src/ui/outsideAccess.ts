@@ -6,7 +6,7 @@ import { rowText } from './wording';
 const KINDS: Record<Decision['kind'], { description: string; icon: string }> = {
   window: { description: 'allowed in this window', icon: 'window' },
   always: { description: 'always allowed', icon: 'settings-gear' },
-  refused: { description: 'refused a moment ago', icon: 'circle-slash' },
+  refused: { description: 'refused', icon: 'circle-slash' },
 };
 
 /** Registers "Manage Outside Access", which lists the answers to the consent dialog and takes them back. */
@@ -26,6 +26,11 @@ export function registerOutsideAccess(consent: Consent): vscode.Disposable {
       placeHolder: 'Select the answers to take back. An agent must then ask again.',
       canPickMany: true,
     });
-    for (const { decision } of picked ?? []) await decision.forget();
+    let failed = false;
+    for (const { decision } of picked ?? []) await Promise.resolve(decision.forget()).catch(() => (failed = true));
+    if (!failed) return;
+    const message =
+      'Agent Grep could not write to your user settings, so what agentGrep.allowedPaths lists is still allowed.';
+    void vscode.window.showErrorMessage(message);
   });
 }

@@ -172,11 +172,11 @@ describe('who may read what', () => {
       await assert.rejects(asked({ path: outside }, 'Cancel'), denied);
     });
 
-    for (const key of ['Space', 'Enter']) {
-      it(`grants nothing for a stray ${key}`, async () => {
+    for (const keys of ['Space', 'Enter', 'ArrowRight Space', 'ArrowLeft Space', 'Tab Enter', 'Shift+Tab Space']) {
+      it(`grants nothing for a stray ${keys}`, async () => {
         const refused = assert.rejects(lines({ path: outsideFolder() }), denied);
         await editor.page.waitForSelector('.monaco-dialog-box');
-        await editor.page.keyboard.press(key);
+        for (const key of keys.split(' ')) await editor.page.keyboard.press(key);
         await refused;
       });
     }
@@ -193,6 +193,8 @@ describe('who may read what', () => {
 
     it('allows for the window when "Always Allow" cannot be saved', async () => {
       const settings = await machineSettings();
+      const saved = outsideFolder();
+      await asked({ path: saved }, 'Always Allow');
       const sound = fs.readFileSync(settings, 'utf8');
       fs.writeFileSync(settings, `${sound} {,`);
       try {
@@ -200,8 +202,11 @@ describe('who may read what', () => {
         assert.deepEqual((await asked({ path: outside }, 'Always Allow')).found, ['token far']);
         assert.deepEqual(await unasked({ path: outside }), ['token far']);
         await editor.page.getByText('allowed in this window only').first().waitFor();
+        await takeBack(saved, 'always allowed');
+        await editor.page.getByText('is still allowed').first().waitFor();
       } finally {
         fs.writeFileSync(settings, sound);
+        await editor.configure({ 'agentGrep.allowedPaths': undefined });
       }
     });
 

@@ -160,6 +160,9 @@ function chatSuite(harness: ChatHarness): void {
         assert.match(result, /PermissionDenied/);
         assert.doesNotMatch(result, /far away/);
       }
+      const [first, second] = await chatRows(editor);
+      assert.match(first, /, if allowed$/);
+      assert.match(second, /failed: .* was not allowed$/);
     });
 
     for (const key of ['Space', 'Enter']) {
@@ -173,8 +176,14 @@ function chatSuite(harness: ChatHarness): void {
         };
         const [{ results }, shown] = await Promise.all([turn([{ pattern: 'far', path: outsideFolder() }]), typeOn()]);
         // Each platform has its own order of buttons.
-        assert.deepEqual(shown.buttons.sort(), ['Allow in This Window', 'Always Allow', 'Cancel', "Don't Allow"]);
-        assert.equal(shown.focused, "Don't Allow");
+        assert.deepEqual(shown.buttons.sort(), [
+          'Allow in This Window',
+          'Always Allow',
+          'Cancel',
+          "Don't Allow",
+          'Not Now',
+        ]);
+        assert.equal(shown.focused, 'Not Now');
         assert.match(results[0], /PermissionDenied/);
         assert.doesNotMatch(results[0], /far away/);
       });

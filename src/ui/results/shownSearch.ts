@@ -24,7 +24,10 @@ export function describeSearch(search: ShownSearch): string {
   const sentences = [headline(search, subject)];
   if (set && !search.provisional) {
     const { count_total: total, partial } = set.result;
-    if (set.loaded < total) sentences.push(`${source === 'answer' ? 'It got' : 'Showing'} ${digits(set.loaded)}.`);
+    const offset = source === 'answer' ? Number(entry.call.offset) : 0;
+    const from = offset > 0 ? `, from number ${digits(offset + 1)}` : '';
+    if (set.loaded < total)
+      sentences.push(`${source === 'answer' ? 'It got' : 'Showing'} ${digits(set.loaded)}${from}.`);
     if (set.dismissed > 0) sentences.push(`${digits(set.dismissed)} dismissed.`);
     if (partial) sentences.push('The search was incomplete.');
     sentences.push(...remarks(set));

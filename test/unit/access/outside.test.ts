@@ -37,6 +37,11 @@ describe('outside the workspace', () => {
     await p.expect({ pattern: 'needle', include_all: true }, ['src/a.txt:1']);
   });
 
+  it('says that an allowed folder does not exist', async () => {
+    p.workspace.allowedPaths = [`${outside}-absent`];
+    assert.match(await p.refuses(at(`${outside}-absent`), 'PathNotFound'), /does not exist/);
+  });
+
   it('needs consent, whether or not the path exists', async () => {
     for (const named of [outside, `${outside}-absent`]) {
       assert.deepEqual(await p.prepare(at(named)), { ask: 'consent', place: { named, real: named } });

@@ -27,7 +27,7 @@ describe('Git worktrees', () => {
   it('make an answer say which folder it searched, with rows, without, and for a missing path', async () => {
     const { main } = pair();
     const p = await Project.of(main);
-    const said = `[worktree: Searched ${main}. For another Git worktree, give its absolute path.]`;
+    const said = `[worktree: Searched ${main}. For another Git worktree, set path to its absolute path.]`;
     assert.ok((await p.expect('needle', ['src/a.ts:1'])).text.includes(said));
     assert.ok((await p.expect('nothing', [])).text.includes(said));
     const missing = await p.refuses({ pattern: 'x', path: 'src/new.ts' }, 'PathNotFound');

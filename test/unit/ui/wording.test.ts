@@ -54,6 +54,14 @@ describe('wording of the views', () => {
     assert.match(message(linesAt(['a:1']), { entry }), /The agent got none of this: .* PermissionDenied\.$/);
   });
 
+  it("says where an agent's later page starts", () => {
+    const entry = { id: 1, by: 'agent', call: { ...call, offset: 100 }, at: 0 } as const;
+    assert.match(
+      message(linesAt(['a:1'], { count_total: 150 }), { entry, source: 'answer' }),
+      /It got 1, from number 101\.$/,
+    );
+  });
+
   it('names the alternatives that matched nothing', () => {
     const notes = [{ code: 'unmatched_alternatives' as const, message: 'y, z' }];
     assert.match(message(linesAt(['a:1'], { notes })), /\. Nothing matched y, z\.$/);
