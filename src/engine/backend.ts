@@ -57,6 +57,8 @@ export interface Job extends Task {
   asText?: boolean;
 }
 
+export type OnPath = (relative: string) => void;
+
 /** A way to find matches: ripgrep, or the fallback. */
 export interface Backend {
   readonly name: 'ripgrep' | 'fallback';
@@ -64,8 +66,11 @@ export interface Backend {
   notes(pattern: Pattern): AdvisedNote[];
   /** Throws if the pattern cannot run. A second check of one pattern costs nothing. */
   check(pattern: Pattern, signal: AbortSignal): Promise<void>;
-  /** The files in a folder that no ignore file excludes. It may leave out others that the scope does not select. */
-  list(scope: SearchScope, task: Task, found: (relative: string) => void): Promise<void>;
+  /**
+   * The files in a folder that no ignore file excludes. It may leave out others that the scope does not select.
+   * `ignored` is told each file or folder that is left out, perhaps with U+FFFD for bytes that are not UTF-8.
+   */
+  list(scope: SearchScope, task: Task, found: OnPath, ignored?: OnPath): Promise<void>;
   /** Searches these text files, all of one root. */
   search(files: SearchFile[], job: Job): Promise<void>;
   /**

@@ -23,8 +23,8 @@ interface Level {
 
 /**
  * Reads ignore files as ripgrep does, for the questions that ripgrep cannot be asked: whether `path` or an
- * unsaved file is ignored, which folders to watch, and what the fallback lists. It remembers what it has
- * read, so an instance serves one search.
+ * unsaved file is ignored, and what the fallback lists. The index takes its word only until ripgrep has answered.
+ * It remembers what it has read, so an instance serves one search.
  */
 export class IgnoreRules {
   /** The root is in no repository, or its repository ignores it. Then no ignore file above it applies. */
@@ -35,6 +35,7 @@ export class IgnoreRules {
   /** The files read, or looked for, that lie above the root or in a `.git` folder, where nothing watches. */
   readonly unwatched = new Set<string>();
   private readonly levels = new Map<string, Level>();
+  private readonly ignoredFolders = new Map([['', false]]);
   private readonly top: string;
   private readonly root: string;
   private global: [IgnoreFile | undefined] | undefined;
@@ -47,23 +48,30 @@ export class IgnoreRules {
     for (let level = own.parent; level; level = level.parent) above.push(level);
     this.standalone = false;
     this.hasRulesAbove = above.some((level) => level.files.some(Boolean));
-    this.rootIsIgnored =
-      !own.isRepository && this.hasRulesAbove && anyStep(this.root, true, (step) => this.judge(step, true));
+    const isIgnored = (folder: string): boolean =>
+      folder !== '' && (isIgnored(parentOf(folder)) || this.judge(folder, true));
+    this.rootIsIgnored = !own.isRepository && this.hasRulesAbove && isIgnored(this.root);
     this.standalone = this.rootIsIgnored || ![own, ...above].some((level) => level.isRepository);
     if (this.standalone) own.parent = undefined;
   }
 
-  /** Judges the entry itself, and not the folders that it is in. */
-  ignoresEntry(relative: string, isFolder: boolean): boolean {
-    return this.judge(below(this.root, relative), isFolder, relative);
+  /** Whether an entry is ignored, or lies in a folder that is. */
+  ignores(relative: string, isFolder: boolean): boolean {
+    const known = isFolder ? this.ignoredFolders.get(relative) : undefined;
+    const verdict =
+      known ?? (this.ignores(parentOf(relative), true) || this.judge(below(this.root, relative), isFolder, relative));
+    if (isFolder) this.ignoredFolders.set(relative, verdict);
+    return verdict;
   }
 
-  ignores(relative: string, isFolder: boolean): boolean {
-    return anyStep(relative, isFolder, (step, stepIsFolder) => this.ignoresEntry(step, stepIsFolder));
+  /** Reads the rules for what a folder holds, so that `unwatched` covers them. */
+  readFor(folder: string): void {
+    this.level(below(this.root, folder));
+    this.globalRules();
   }
 
   /** Git's own ignore file for this user, which is read on first use. */
-  globalRules(): IgnoreFile | undefined {
+  private globalRules(): IgnoreFile | undefined {
     if (!this.global) {
       const configHome = process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config');
       const configs = [path.join(os.homedir(), '.gitconfig'), path.join(configHome, 'git', 'config')];
@@ -133,10 +141,6 @@ export class IgnoreRules {
   }
 }
 
-function anyStep(relative: string, isFolder: boolean, test: (step: string, isFolder: boolean) => boolean): boolean {
-  return relative !== '' && (anyStep(parentOf(relative), true, test) || test(relative, isFolder));
-}
-
 const parsed = new LRUCache<string, Ignore>({ max: 500 });
 const OPTIONS = { ignorecase: false, allowRelativePaths: true };
 
@@ -157,13 +161,15 @@ class IgnoreFile {
   }
 
   private rules(): Ignore {
-    // Unlike Git, ripgrep reads `{a,b}` as a choice.
-    const lines = (): string[] =>
-      this.text
-        .split(/\r?\n/)
-        .flatMap((line) => (/^[^#].*\{.*,.*\}|^\{.*,.*\}/.test(line) ? expand(line, { max: 1_000 }) : [line]));
-    const rules = parsed.get(this.text) ?? ignore(OPTIONS).add(lines());
+    const rules = parsed.get(this.text) ?? ignore(OPTIONS).add(this.text.split(/\r?\n/).flatMap(asGitRules));
     parsed.set(this.text, rules);
     return rules;
   }
+}
+
+/** Unlike Git, ripgrep reads `{a}` and `{a,b}` as choices, and knows no `[:digit:]`. */
+function asGitRules(line: string): string[] {
+  const simpler = line.replace(/(?<!\\)\{([^{},]+)\}/g, '$1').replace(/(?<!\\)\[\[:/g, '[\\[:');
+  if (simpler !== line) return asGitRules(simpler);
+  return /^(?!#)[^{]*\{[^,]*,/.test(line) ? expand(line, { max: 1_000 }) : [line];
 }

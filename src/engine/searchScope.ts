@@ -1,5 +1,6 @@
 import type { DeniedPaths } from '../access/denied';
 import { below, isUnder, paths } from '../files/paths';
+import type { EntryKind } from '../files/fileNames';
 import { statOf } from '../files/realPath';
 import { encodingAt, type Root, type Target } from '../access/roots';
 import { FileFilter, NO_FILTERS, type Filters } from './fileFilter';
@@ -11,8 +12,19 @@ export interface ScopeOptions {
   /** False keeps to the folder's own files. */
   recursive?: boolean;
   includeAll?: boolean;
+  /** Given where it is already known whether ignore files, exclude settings and noise folders apply. */
+  ignoring?: boolean;
   denied: DeniedPaths | undefined;
 }
+
+/** Whether a path is searched, or else the first of these reasons why not. */
+export type Verdict = 'searched' | 'outside' | 'filtered' | 'skipped' | 'denied';
+
+/**
+ * Where a path comes from, which says what has been applied to it: from the `disk`, nothing; from a `listing`,
+ * ignore files; from the `index`, also the globs that skip or deny it.
+ */
+export type PathSource = 'disk' | 'listing' | 'index';
 
 /** A file that a search may read. */
 export class SearchFile {
@@ -47,10 +59,7 @@ export class SearchFile {
   }
 }
 
-/**
- * One target with every rule that decides which of its files are searched. `accepts` is the authority:
- * each path from ripgrep, the fallback, the index, a buffer or a lead passes through it.
- */
+/** One target, with every rule that decides which of its files are searched. */
 export class SearchScope {
   readonly root: Root;
   readonly filter: FileFilter;
@@ -59,6 +68,8 @@ export class SearchScope {
   readonly recursive: boolean;
   /** Whether ignore files, exclude settings and noise folders apply. */
   readonly ignoring: boolean;
+  /** False where a link's name or a neighbouring file can change the verdict that the index holds. */
+  private readonly trustsIndex: boolean;
   private readonly realPrefix: string;
   private readonly locationPrefix: string;
   private ownRules: IgnoreRules | undefined;
@@ -75,7 +86,8 @@ export class SearchScope {
     this.recursive = options.recursive ?? true;
     this.realPrefix = paths.forGlobs(root.real);
     this.locationPrefix = paths.native.join(root.real, paths.native.sep);
-    this.ignoring = !options.includeAll && target.kind === 'folder' && !this.isInsideSkipped();
+    this.ignoring = options.ignoring ?? (!options.includeAll && target.kind === 'folder' && !this.isInsideSkipped());
+    this.trustsIndex = !this.denied?.links.length && !this.skips.hasConditions;
   }
 
   get rules(): IgnoreRules {
@@ -95,20 +107,28 @@ export class SearchScope {
     return this.locationPrefix + (paths.native.sep === '/' ? relative : relative.replaceAll('/', '\\'));
   }
 
-  /** Everything but ignore files, which whoever lists the files applies. */
+  /**
+   * The one verdict on a path, whatever produced it. Ripgrep's own flags only save time.
+   * A folder is `searched` if files in it could be.
+   */
+  judge(relative: string, kind: EntryKind = 'file', source: PathSource = 'listing'): Verdict {
+    const isFolder = kind === 'folder';
+    // For a folder, a file that nothing but being in it could rule out.
+    const file = isFolder ? below(relative, '\0') : relative;
+    if (!this.contains(file)) return 'outside';
+    if (isFolder ? this.filter.objections(file).includes('exclude') : !this.filter.passes(file)) return 'filtered';
+    if (source === 'index' && this.trustsIndex) return 'searched';
+    if (this.ignoring && this.isSkipped(relative, isFolder, source)) return 'skipped';
+    return this.isDenied(file) ? 'denied' : 'searched';
+  }
+
+  /** Whether a listed file is searched. */
   accepts(relative: string): boolean {
-    return this.selects(relative) && !this.isDenied(relative);
+    return this.judge(relative) === 'searched';
   }
 
-  /** `accepts`, for a file that the index has found to be neither skipped by a glob nor denied where it is. */
-  acceptsIndexed(relative: string): boolean {
-    const mayDiffer = Boolean(this.denied?.links.length) || this.skips.hasConditions;
-    return mayDiffer ? this.accepts(relative) : this.contains(relative) && this.filter.passes(relative);
-  }
-
-  /** Whether the call asks for this file, denied or not. */
-  selects(relative: string): boolean {
-    return this.contains(relative) && this.filter.passes(relative) && !(this.ignoring && this.skips.hasFile(relative));
+  wantsFolder(relative: string): boolean {
+    return this.judge(relative, 'folder') === 'searched';
   }
 
   contains(relative: string): boolean {
@@ -128,19 +148,15 @@ export class SearchScope {
     return relative === this.target.relative || this.wantsFolder(relative);
   }
 
-  /** Whether the call could select files in this folder. */
-  wantsFolder(relative: string): boolean {
-    // A file that nothing but its folder could rule out.
-    const inner = below(relative, '\0');
-    const leftOut = this.isDenied(inner) || this.filter.objections(inner).includes('exclude');
-    return this.contains(inner) && !leftOut && !(this.ignoring && this.skips.hasFolder(relative));
+  private isSkipped(relative: string, isFolder: boolean, source: PathSource): boolean {
+    const isExcluded = isFolder ? this.skips.hasFolder(relative) : this.skips.hasFile(relative);
+    return isExcluded || (source === 'disk' && this.rules.ignores(relative, isFolder));
   }
 
   /** Whoever names a skipped place wants all of it, such as a dependency's `dist`. */
   private isInsideSkipped(): boolean {
-    const { relative } = this.target;
     if (this.root.kind === 'outside')
       return this.realPrefix.split('/').some((name) => NOISE.includes(name)) || this.rules.rootIsIgnored;
-    return relative !== '' && (this.skips.hasFolder(relative) || this.rules.ignores(relative, true));
+    return this.target.relative !== '' && this.isSkipped(this.target.relative, true, 'disk');
   }
 }

@@ -2,7 +2,7 @@ import { paths } from '../files/paths';
 import { Pace } from '../core/pace';
 import { requirementOf } from '../request/regex/literals';
 import type { SearchScope, SearchFile } from './searchScope';
-import type { Backend, Job, Task } from './backend';
+import { Report, type Backend, type Job, type Task } from './backend';
 import { isText } from './binary';
 import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
@@ -84,9 +84,7 @@ export class Searcher {
     // What is on disk under an unsaved file does not count.
     const open = (file: SearchFile): ReturnType<typeof sink.open> =>
       unsaved.has(file.relative) ? { add: () => {} } : sink.open(file);
-
     const onDisk = unsaved.size > 0 ? { ...job, sink: { open } } : job;
-
     await Promise.all([this.searchDisk(scope, onDisk), this.searchFiles([...unsaved.values()], job)]);
   }
 
@@ -95,28 +93,38 @@ export class Searcher {
     const walk = this.backend.walker(scope);
     if (typeof index !== 'string') {
       const query = queryOf(requirementOf(job.pattern.tree));
-      const isNoHelp = walk && passesAll(query) && index.count(scope) > MOST_NAMED_IN_VAIN;
-      if (!isNoHelp) return this.searchFiles(this.candidates(index, scope, query, job), job);
+      const total = index.count(scope);
+      const isNoHelp = walk && passesAll(query) && total > MOST_NAMED_IN_VAIN;
+      if (!isNoHelp) return this.searchFiles(this.candidates(index, scope, query, total, job), job);
     }
     job.report.unindexed ??= typeof index === 'string' ? index : 'the pattern has no text to look up';
-    const [start, searchedBefore] = [performance.now(), job.report.searched];
+    // Other scopes are being searched too, so this one counts its files apart. The report's lists are shared.
+    const own = { ...job, report: Object.assign(new Report(), job.report, { searched: 0 }) };
+    const start = performance.now();
     this.indexes.scans++;
     try {
-      await (walk ? this.searchFiles(await walk(job), job) : this.listAndSearch(scope, job));
-      this.indexes.scanned(scope, job.report.searched - searchedBefore, performance.now() - start);
+      await (walk ? this.searchFiles(await walk(own), own) : this.listAndSearch(scope, own));
+      this.indexes.scanned(scope, own.report.searched, performance.now() - start);
     } finally {
+      job.report.searched += own.report.searched;
       this.indexes.scans--;
     }
   }
 
-  private candidates(index: RootIndex, scope: SearchScope, query: Query, { report }: Task): SearchFile[] {
+  private candidates(
+    index: RootIndex,
+    scope: SearchScope,
+    query: Query,
+    total: number,
+    { report }: Task,
+  ): SearchFile[] {
     const { files, binaries } = index.select(scope, query);
     for (const file of binaries) report.binaries.push(file);
-    report.ruledOut += index.count(scope) - files.length - binaries.length;
+    report.ruledOut += total - files.length - binaries.length;
     for (const [folder, error] of index.tree.unreadable)
       if (scope.isSearchedPath(folder)) report.failed(scope.file(folder), error);
     for (const relative of scope.filter.selects ? index.unindexed.keys() : []) {
-      if (scope.selects(relative) && scope.isDenied(relative)) report.denied.add(scope.file(relative).path);
+      if (scope.judge(relative) === 'denied') report.denied.add(scope.file(relative).path);
     }
     return files;
   }
@@ -142,9 +150,9 @@ export class Searcher {
 
   private async listScope(scope: SearchScope, task: Task, found: (file: SearchFile) => void): Promise<void> {
     const offer = (relative: string): void => {
-      if (!scope.selects(relative)) return;
-      if (scope.isDenied(relative)) task.report.denied.add(scope.file(relative).path);
-      else found(scope.file(relative));
+      const verdict = scope.judge(relative);
+      if (verdict === 'searched') found(scope.file(relative));
+      else if (verdict === 'denied') task.report.denied.add(scope.file(relative).path);
     };
     if (scope.target.kind === 'file') offer(scope.target.relative);
     else await this.backend.list(scope, task, offer);
@@ -154,8 +162,8 @@ export class Searcher {
     const files = new Map<string, SearchFile>();
     for (const location of this.unsaved.keys()) {
       const relative = paths.within(scope.root.real, location);
-      if (!relative || !scope.accepts(relative) || (scope.ignoring && scope.rules.ignores(relative, false))) continue;
-      files.set(relative, this.fileAt(scope, relative));
+      if (relative && scope.judge(relative, 'file', 'disk') === 'searched')
+        files.set(relative, this.fileAt(scope, relative));
     }
     return files;
   }

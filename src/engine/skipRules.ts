@@ -40,20 +40,11 @@ export class SkipRules {
     };
     const always = root.excludes.filter(({ when }) => !when).map(({ glob }) => glob);
     this.globs = GlobSet.of([...new Set([...NOISE.map((name) => `**/${name}`), ...always].flatMap(read))], 'exact');
-    // A condition is about a file, and not about what a folder of that name holds.
-    this.conditional = root.excludes.flatMap(({ glob, when }) =>
-      when
-        ? [
-            {
-              globs: GlobSet.of(
-                read(glob).filter((each) => glob.endsWith('**') || !each.endsWith('/**')),
-                'exact',
-              ),
-              when,
-            },
-          ]
-        : [],
-    );
+    this.conditional = root.excludes.flatMap(({ glob, when }) => {
+      // A condition is about a file, and not about what a folder of that name holds.
+      const isOfFiles = (each: string): boolean => glob.endsWith('**') || !each.endsWith('/**');
+      return when ? [{ globs: GlobSet.of(read(glob).filter(isOfFiles), 'exact'), when }] : [];
+    });
   }
 
   get hasConditions(): boolean {
@@ -69,15 +60,8 @@ export class SkipRules {
     return this.conditional.some(({ globs, when }) => {
       if (!globs.hasFile(relative)) return false;
       const { dir, name } = path.posix.parse(relative);
-      return (
-        statOf(
-          path.join(
-            this.root.real,
-            dir,
-            when.replace('$(basename)', () => name),
-          ),
-        ) !== undefined
-      );
+      const sibling = when.replace('$(basename)', () => name);
+      return statOf(path.join(this.root.real, dir, sibling)) !== undefined;
     });
   }
 

@@ -1,5 +1,4 @@
-import { below, isUnder } from '../files/paths';
-import type { SearchScope } from './searchScope';
+import { SearchScope } from './searchScope';
 import type { Task } from './backend';
 import type { RootIndex } from './index/rootIndex';
 import { walk } from './walk';
@@ -17,12 +16,13 @@ export interface Survey {
 
 export async function surveyByWalking(scope: SearchScope, task: Task): Promise<Survey> {
   const survey: Survey = { links: [], skipped: new Map(), denied: [], selected: 0 };
+  const everything = withSkipped(scope);
   await walk(scope, task, (relative, kind, skipped) => {
     if (kind === 'link' && !skipped) survey.links.push(relative);
     else if (skipped && (kind === 'file' || kind === 'folder')) survey.skipped.set(relative, kind);
-    if (kind !== 'file' || !scope.filter.passes(relative)) return;
-    if (scope.isDenied(relative)) survey.denied.push(relative);
-    else if (!skipped) survey.selected++;
+    const verdict = kind === 'file' && everything.judge(relative);
+    if (verdict === 'denied') survey.denied.push(relative);
+    else if (verdict === 'searched' && !skipped) survey.selected++;
   });
   return survey;
 }
@@ -30,23 +30,20 @@ export async function surveyByWalking(scope: SearchScope, task: Task): Promise<S
 export function surveyOfIndex(scope: SearchScope, index: RootIndex): Survey {
   const { tree, unindexed } = index;
   const skipped = new Map([...tree.skipped].filter(([relative]) => scope.contains(relative)));
-  const skippedFiles = [...skipped].filter(([, kind]) => kind === 'file').map(([relative]) => relative);
-  // Nothing denied is ever signed.
-  const denied = [...unindexed.keys(), ...skippedFiles].filter(
-    (relative) => scope.contains(relative) && scope.isDenied(relative) && scope.filter.passes(relative),
+  const everything = withSkipped(scope);
+  // A denied file is never indexed.
+  const denied = [...unindexed.keys(), ...skipped.keys()].filter(
+    (relative) => skipped.get(relative) !== 'folder' && everything.judge(relative) === 'denied',
   );
-  let selected = 0;
-  if (scope.filter.isEmpty && !scope.skips.hasConditions) selected = index.count(scope);
-  else {
-    for (const folder of tree.folders.values()) {
-      if (!isUnder(scope.target.relative, folder.relative)) continue;
-      for (const [name, child] of folder.children) {
-        if (child.kind !== 'file' || !child.listed) continue;
-        const relative = below(folder.relative, name);
-        if (scope.accepts(relative)) selected++;
-        else if (scope.contains(relative) && scope.skips.hasBySibling(relative)) skipped.set(relative, 'file');
-      }
-    }
+  const isCounted = scope.filter.isEmpty && !scope.skips.hasConditions;
+  let selected = isCounted ? index.count(scope) : 0;
+  for (const relative of isCounted ? [] : tree.filesIn(scope.target.relative)) {
+    if (scope.accepts(relative)) selected++;
+    else if (scope.contains(relative) && scope.skips.hasBySibling(relative)) skipped.set(relative, 'file');
   }
   return { links: [...tree.links].filter((link) => scope.contains(link)), skipped, denied, selected };
+}
+
+function withSkipped({ target, filter, recursive, denied }: SearchScope): SearchScope {
+  return new SearchScope(target, { filters: filter.filters, recursive, denied, includeAll: true });
 }

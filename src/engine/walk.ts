@@ -1,6 +1,6 @@
 import { below } from '../files/paths';
 import { Pace } from '../core/pace';
-import type { SearchScope } from './searchScope';
+import { SearchScope } from './searchScope';
 import type { Task } from './backend';
 import { readFolder, type EntryKind } from '../files/fileNames';
 
@@ -10,6 +10,8 @@ export type Visitor = (relative: string, kind: EntryKind, skipped: boolean) => P
 /** Walks a scope without ripgrep, which names neither links nor what it skips. */
 export async function walk(scope: SearchScope, { signal, report }: Task, visit: Visitor): Promise<void> {
   const pace = new Pace(signal);
+  // The visitor learns what is skipped even where a filter leaves it out too.
+  const whole = new SearchScope(scope.target, { ignoring: scope.ignoring, denied: undefined });
   const folders = [scope.target.relative];
   for (const folder of folders) {
     let entries: Map<string, EntryKind>;
@@ -22,15 +24,11 @@ export async function walk(scope: SearchScope, { signal, report }: Task, visit: 
     for (const [name, kind] of entries) {
       if (pace.due) await pace.rest();
       const relative = below(folder, name);
-      if (!scope.contains(relative)) continue;
-      const isFolder = kind === 'folder';
-      const skipped =
-        scope.ignoring &&
-        ((isFolder ? scope.skips.hasFolder(relative) : scope.skips.hasFile(relative)) ||
-          scope.rules.ignoresEntry(relative, isFolder));
-      const busy = visit(relative, kind, skipped);
+      const verdict = whole.judge(relative, kind, 'disk');
+      if (verdict === 'outside') continue;
+      const busy = visit(relative, kind, verdict === 'skipped');
       if (busy) await busy;
-      if (isFolder && !skipped && scope.recursive) folders.push(relative);
+      if (kind === 'folder' && verdict === 'searched' && scope.recursive) folders.push(relative);
     }
   }
 }

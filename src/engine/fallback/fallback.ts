@@ -4,7 +4,7 @@ import type { AdvisedNote, Span } from '../../core/result';
 import type { Pattern } from '../../request/pattern';
 import { prefilterOf } from '../../request/regex/literals';
 import type { SearchScope, SearchFile } from '../searchScope';
-import type { Backend, Job, MatchSink, Task } from '../backend';
+import type { Backend, Job, MatchSink, OnPath, Task } from '../backend';
 import { utf8Of } from '../../files/fileText';
 import { addMatches } from '../ripgrep/jsonOutput';
 import { walk } from '../walk';
@@ -28,8 +28,11 @@ export class Fallback implements Backend {
     return new Promise((resolve) => resolve(void this.translation(pattern)));
   }
 
-  list(scope: SearchScope, task: Task, found: (relative: string) => void): Promise<void> {
-    return walk(scope, task, (relative, kind, skipped) => void (kind === 'file' && !skipped && found(relative)));
+  list(scope: SearchScope, task: Task, found: OnPath, ignored?: OnPath): Promise<void> {
+    return walk(scope, task, (relative, kind, skipped) => {
+      if (skipped) ignored?.(relative);
+      else if (kind === 'file') found(relative);
+    });
   }
 
   walker(): undefined {

@@ -19,11 +19,11 @@ export async function compare(tree: FileTree, subfolder: string, pace: Pace): Pr
     if (!isUnder(subfolder, folder.relative) && !isUnder(folder.relative, subfolder)) continue;
     // A folder's own mtime would be quicker, but FAT and some network mounts do not keep it.
     const entries = attempt(() => readFolder(tree.scope.locationOf(folder.relative))) ?? new Map<string, string>();
-    for (const name of entries.keys()) if (!folder.children.has(name)) tree.touch(folder, name, false);
+    for (const name of entries.keys()) if (!folder.children.has(name)) tree.touch(folder, name);
     for (const [name, child] of folder.children) {
       if (pace.due) await pace.rest();
       if (entries.get(name) !== KINDS[child.kind] || differs(tree, below(folder.relative, name), child))
-        tree.touch(folder, name, false);
+        tree.touch(folder, name);
     }
   }
 }
@@ -44,6 +44,6 @@ export function compareUnwatched(tree: FileTree, subfolder: string): void {
       isUnder(subfolder, relative) &&
       differs(tree, relative, file) &&
       tree.folders.get(parentOf(relative));
-    if (folder) tree.touch(folder, relative.slice(relative.lastIndexOf('/') + 1), true);
+    if (folder) tree.touch(folder, relative.slice(relative.lastIndexOf('/') + 1));
   }
 }

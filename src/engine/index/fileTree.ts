@@ -1,11 +1,12 @@
 import fs from 'node:fs';
-import { below, commonFolder, isUnder } from '../../files/paths';
+import { below, commonFolder, isUnder, parentOf } from '../../files/paths';
 import { attempt, statOf } from '../../files/realPath';
 import { LIMITS } from '../../core/limits';
 import type { Pace } from '../../core/pace';
-import type { SearchScope } from '../searchScope';
+import type { OnPath } from '../backend';
+import { SearchScope } from '../searchScope';
 import { kindOf, openable, readFolder, stampOf, type EntryKind } from '../../files/fileNames';
-import { IGNORE_FILES, IgnoreRules, REPOSITORY_MARKS } from '../ignoreRules';
+import { IGNORE_FILES, REPOSITORY_MARKS } from '../ignoreRules';
 
 export interface FileNode {
   kind: 'file';
@@ -22,8 +23,8 @@ export class Folder {
   listed = 0;
   identity = '';
   watcher: fs.FSWatcher | undefined;
-  /** Names that may have changed, and whether only in content. */
-  readonly touched = new Map<string, boolean>();
+  /** Names that may have changed. */
+  readonly touched = new Set<string>();
 
   constructor(readonly relative: string) {}
 }
@@ -32,8 +33,8 @@ export type Child = FileNode | Folder | { kind: 'link' | 'other' | 'skipped-fold
 
 /** What a tree needs from its index, and tells it. */
 export interface TreeHost {
-  /** The files that ripgrep would search in a folder. */
-  list(folder: string, recursive: boolean, found: (relative: string) => void): Promise<void>;
+  /** The files that ripgrep would search in a folder, and the files and folders that it ignores. */
+  list(folder: string, recursive: boolean, found: OnPath, ignored: OnPath): Promise<void>;
   /** Starts to watch a folder, before it is read. */
   watch(folder: Folder, stats: fs.Stats): void;
   unwatch(watcher: fs.FSWatcher): void;
@@ -42,11 +43,12 @@ export interface TreeHost {
   removed(relative: string, changed: boolean): void;
 }
 
-/** Beyond this many folders with new files, one listing of all that they are in is quicker. */
+/** Beyond this many folders with new entries, one listing of all that they are in is quicker. */
 const SEPARATE_LISTINGS = 4;
+const RULE_NAMES = [...IGNORE_FILES, ...REPOSITORY_MARKS];
 
 /**
- * A root's folders and files as they were last seen. Ripgrep decides which files are listed, so that
+ * A root's folders and files as they were last seen. Ripgrep decides which of them are ignored, so that
  * a search through the index covers the files that a scan would.
  */
 export class FileTree {
@@ -65,11 +67,13 @@ export class FileTree {
   /** Set when a new name for a known file appears: the file's other names must be looked at. */
   gainedLink = false;
   private readonly stale = new Set<Folder>();
-
   private startOver = true;
-  private rules!: IgnoreRules;
-  /** New files that wait for ripgrep's verdict. */
+  /** Judges new entries. Each update makes its own, which reads the ignore files afresh. */
+  private judging!: SearchScope;
+  /** New files and folders that wait for ripgrep's verdict. */
   private pending = new Map<Folder, string[]>();
+  /** Closed when an update ends: a watch that is added again before it is removed stays in place, and misses nothing. */
+  private readonly oldWatchers: fs.FSWatcher[] = [];
 
   constructor(
     readonly scope: SearchScope,
@@ -81,8 +85,16 @@ export class FileTree {
     return this.startOver || this.stale.size > 0;
   }
 
-  touch(folder: Folder, name: string, edited: boolean): void {
-    folder.touched.set(name, edited && folder.touched.get(name) !== false);
+  /** The listed files in a folder and below it. */
+  *filesIn(subfolder: string): Generator<string> {
+    for (const { relative, children } of this.folders.values()) {
+      for (const [name, child] of isUnder(subfolder, relative) ? children : [])
+        if (child.kind === 'file' && child.listed) yield below(relative, name);
+    }
+  }
+
+  touch(folder: Folder, name: string): void {
+    folder.touched.add(name);
     this.stale.add(folder);
   }
 
@@ -93,30 +105,20 @@ export class FileTree {
 
   /** Brings the tree up to date with all that has been touched. */
   async update(): Promise<void> {
-    this.rules = new IgnoreRules(this.scope.root.real);
-    const stale = [...this.stale].map((folder) => [folder, new Map(folder.touched)] as const);
-    for (const [folder] of stale) folder.touched.clear();
-    this.stale.clear();
-    const rulesChanged = (touched: Map<string, boolean>): boolean =>
-      [...IGNORE_FILES, ...REPOSITORY_MARKS].some((name) => touched.has(name));
-    if (this.startOver || stale.some(([folder, touched]) => folder === this.top && rulesChanged(touched))) {
-      this.startOver = false;
-      this.unwatched.clear();
-      await this.reread(this.top);
-      this.gainedLink = false;
-    } else {
-      for (const [folder, touched] of stale) {
-        if (this.folders.get(folder.relative) !== folder) continue;
-        // An event spells a name that is not UTF-8 with loss.
-        if (rulesChanged(touched) || [...touched.keys()].some((name) => name.includes('\ufffd')))
-          await this.reread(folder);
-        else for (const [name, edited] of touched) await this.look(folder, name, edited);
-      }
+    const { root, target } = this.scope;
+    // An exclusion that depends on a neighbouring file is left to each search.
+    const excludes = root.excludes.filter(({ when }) => !when);
+    this.judging = new SearchScope({ ...target, root: { ...root, excludes } }, { denied: undefined });
+    try {
+      await this.readTouched();
+      do {
+        for (const location of this.judging.rules.unwatched)
+          if (!this.unwatched.has(location)) this.unwatched.set(location, stampThrough(location));
+        await this.askRipgrep();
+      } while (this.pending.size > 0);
+    } finally {
+      for (const watcher of this.oldWatchers.splice(0)) this.host.unwatch(watcher);
     }
-    this.rules.globalRules();
-    for (const location of this.rules.unwatched)
-      if (!this.unwatched.has(location)) this.unwatched.set(location, stampThrough(location));
-    await this.settle();
   }
 
   dispose(): void {
@@ -125,19 +127,30 @@ export class FileTree {
     for (const map of [this.folders, this.top.children, this.skipped, this.hardLinked]) map.clear();
   }
 
-  /** Reads a folder and all below it afresh. Files whose stamps hold keep their signatures. */
-  private async reread(folder: Folder): Promise<void> {
-    const watchers: fs.FSWatcher[] = [];
-    this.empty(folder, watchers);
-    try {
-      await this.read(folder);
-    } finally {
-      // Only now: a watch that is added again before it is removed stays in place, and misses nothing.
-      for (const watcher of watchers) this.host.unwatch(watcher);
+  private async readTouched(): Promise<void> {
+    const stale = new Map([...this.stale].map((folder) => [folder, [...folder.touched]]));
+    for (const folder of this.stale) folder.touched.clear();
+    this.stale.clear();
+    if (this.startOver || stale.get(this.top)?.some((name) => RULE_NAMES.includes(name))) {
+      this.startOver = false;
+      this.unwatched.clear();
+      this.judging.rules.readFor('');
+      await this.read(this.top);
+      this.gainedLink = false;
+      return;
+    }
+    for (const [folder, names] of stale) {
+      if (this.folders.get(folder.relative) !== folder) continue;
+      // An event spells a name that is not UTF-8 with loss, and in a closed folder every name seems to be gone.
+      const needsAll = names.some((name) => RULE_NAMES.includes(name) || name.includes('\ufffd'));
+      if (needsAll || !isOpen(this.scope.locationOf(folder.relative))) await this.read(folder);
+      else for (const name of names) await this.readEntry(folder, name);
     }
   }
 
+  /** Reads a folder and all below it afresh. Files whose stamps hold keep their Bloom filters. */
   private async read(folder: Folder): Promise<void> {
+    this.empty(folder);
     const location = this.scope.locationOf(folder.relative);
     const stats = statOf(openable(location));
     this.folders.set(folder.relative, folder);
@@ -149,6 +162,7 @@ export class FileTree {
     } catch (error) {
       this.unreadable.set(folder.relative, error);
     }
+    if (RULE_NAMES.some((name) => entries.has(name))) this.judging.rules.readFor(folder.relative);
     for (const [name, kind] of entries) {
       if (this.pace.due) await this.pace.rest();
       if (kind === 'folder') await this.addFolder(folder, name);
@@ -156,114 +170,130 @@ export class FileTree {
     }
   }
 
-  /** Looks at one name that may have changed. */
-  private async look(folder: Folder, name: string, edited: boolean): Promise<void> {
+  private async readEntry(folder: Folder, name: string): Promise<void> {
     if (this.pace.due) await this.pace.rest();
     const relative = below(folder.relative, name);
     const before = folder.children.get(name);
     const stats = statOf(openable(this.scope.locationOf(relative)));
-    if (before instanceof Folder && stats?.isDirectory()) return this.reread(before);
     // A file that is saved by writing another and renaming it keeps its name, and so its verdict.
-    const judged = before?.kind === 'file' && (before.listed || (edited && this.skipped.has(relative)));
+    const isJudged = before?.kind === 'file' && (before.listed || this.skipped.has(relative));
     const wasLinked = this.hardLinked.has(relative);
-    const watchers: fs.FSWatcher[] = [];
-    this.remove(folder, name, watchers, true);
-    for (const watcher of watchers) this.host.unwatch(watcher);
+    this.remove(folder, name, true);
     if (stats?.isDirectory()) await this.addFolder(folder, name);
-    else if (stats) this.addLeaf(folder, name, kindOf(stats), judged ? before.listed : undefined);
+    else if (stats) this.addLeaf(folder, name, kindOf(stats), isJudged ? before.listed : undefined);
     if (stats?.isFile() && stats.nlink > 1 && !wasLinked) this.gainedLink = true;
   }
 
+  /** Our own reading of the ignore files says whether to enter a folder, until ripgrep confirms or corrects it. */
   private async addFolder(parent: Folder, name: string): Promise<void> {
     const relative = below(parent.relative, name);
-    if (this.scope.target.nestedRoots.includes(relative)) parent.children.set(name, { kind: 'skipped-folder' });
-    else if (this.scope.skips.hasFolder(relative) || this.rules.ignoresEntry(relative, true)) {
-      parent.children.set(name, { kind: 'skipped-folder' });
-      this.skipped.set(relative, 'folder');
-    } else {
-      const folder = new Folder(relative);
-      parent.children.set(name, folder);
-      await this.read(folder);
-    }
+    const verdict = this.judging.judge(relative, 'folder', 'disk');
+    if (verdict === 'searched') return this.enter(parent, name);
+    parent.children.set(name, { kind: 'skipped-folder' });
+    if (verdict === 'skipped') this.skipped.set(relative, 'folder');
+    if (this.judging.wantsFolder(relative)) this.wantVerdict(parent, name);
+  }
+
+  private async enter(parent: Folder, name: string): Promise<void> {
+    const folder = new Folder(below(parent.relative, name));
+    parent.children.set(name, folder);
+    this.skipped.delete(folder.relative);
+    this.wantVerdict(parent, name);
+    await this.read(folder);
   }
 
   private addLeaf(folder: Folder, name: string, kind: EntryKind, listed: boolean | undefined): void {
     const relative = below(folder.relative, name);
     if (kind !== 'file') {
       folder.children.set(name, { kind: kind === 'link' ? 'link' : 'other' });
-      if (kind === 'link' && !this.scope.skips.hasFile(relative) && !this.rules.ignoresEntry(relative, false))
-        this.links.add(relative);
+      if (kind === 'link' && this.judging.judge(relative, kind, 'disk') === 'searched') this.links.add(relative);
       return;
     }
     const stats = statOf(openable(this.scope.locationOf(relative)));
     const file: FileNode = { kind, stamp: stampOf(stats), size: stats?.size ?? 0, listed: false };
     folder.children.set(name, file);
-    if (stats && stats.nlink > 1) this.hardLinked.set(relative, file);
-    if (listed !== undefined) this.judge(folder, relative, file, listed);
-    else if (!this.pending.get(folder)?.push(name)) this.pending.set(folder, [name]);
+    if (stats && stats.nlink > 1) {
+      this.hardLinked.set(relative, file);
+      this.gainedLink ||= listed === undefined;
+    }
+    if (listed === undefined) this.wantVerdict(folder, name);
+    else this.setListed(folder, relative, file, listed);
   }
 
-  private judge(folder: Folder, relative: string, file: FileNode, listed: boolean): void {
-    if (!listed || this.scope.skips.globs.hasFile(relative)) return void this.skipped.set(relative, 'file');
-    this.skipped.delete(relative);
+  private wantVerdict(folder: Folder, name: string): void {
+    if (!this.pending.get(folder)?.push(name)) this.pending.set(folder, [name]);
+  }
+
+  private setListed(folder: Folder, relative: string, file: FileNode, listed: boolean): void {
+    if (!listed || !this.judging.accepts(relative)) return void this.skipped.set(relative, 'file');
     if (++this.listed > LIMITS.indexedFiles) throw new Error(`the folder has over ${LIMITS.indexedFiles} files`);
     file.listed = true;
     folder.listed++;
     this.host.added(relative, file);
   }
 
-  /** Asks ripgrep about the new files. */
-  private async settle(): Promise<void> {
+  /** Applies ripgrep's verdicts to the new entries. A folder that was wrongly skipped brings more of them. */
+  private async askRipgrep(): Promise<void> {
     const { pending } = this;
     this.pending = new Map();
-    if (pending.size === 0) return;
-    const folders = [...pending.keys()]
-      .map((folder) => folder.relative)
-      .filter((relative) => this.folders.has(relative));
-    const strangers: string[] = [];
+    const ignored = new Set<string>();
     const found = (relative: string): void => {
-      const slash = relative.lastIndexOf('/');
-      const folder = this.folders.get(relative.slice(0, Math.max(0, slash)));
-      const file = folder?.children.get(relative.slice(slash + 1));
-      if (!folder) strangers.push(relative);
-      else if (file?.kind === 'file' && !file.listed && pending.has(folder)) this.judge(folder, relative, file, true);
+      const folder = this.folders.get(parentOf(relative));
+      const file = folder?.children.get(relative.slice(relative.lastIndexOf('/') + 1));
+      if (folder && file?.kind === 'file' && !file.listed && pending.has(folder))
+        this.setListed(folder, relative, file, true);
     };
+    const list = (folder: string, recursive: boolean): Promise<void> =>
+      this.host.list(folder, recursive, found, (relative) => ignored.add(relative));
+    const folders = [...pending.keys()].map(({ relative }) => relative).filter((each) => this.folders.has(each));
     // A name that is not UTF-8 cannot be an argument.
-    if (folders.some((folder) => !folder.isWellFormed())) await this.host.list('', true, found);
-    else if (folders.length > SEPARATE_LISTINGS) await this.host.list(folders.reduce(commonFolder), true, found);
-    else await Promise.all(folders.map((folder) => this.host.list(folder, false, found)));
+    if (folders.some((folder) => !folder.isWellFormed())) await list('', true);
+    else if (folders.length > SEPARATE_LISTINGS) await list(folders.reduce(commonFolder), true);
+    else await Promise.all(folders.map((folder) => list(folder, false)));
     for (const [folder, names] of pending) {
       for (const name of this.folders.get(folder.relative) === folder ? names : []) {
-        const file = folder.children.get(name);
-        if (file?.kind === 'file' && !file.listed) this.skipped.set(below(folder.relative, name), 'file');
+        const child = folder.children.get(name);
+        if (!child || (child.kind === 'file' && child.listed)) continue;
+        const relative = below(folder.relative, name);
+        if (ignored.has(relative) || ignored.has(openable(relative).toString())) this.skip(folder, name, child);
+        else if (child.kind === 'skipped-folder') await this.enter(folder, name);
       }
     }
-    const skippedFolders =
-      strangers.length > 0 ? [...this.skipped.keys()].filter((folder) => !this.scope.skips.hasFolder(folder)) : [];
-    const disputed = skippedFolders.find((folder) => strangers.some((relative) => isUnder(folder, relative)));
-    if (disputed !== undefined) throw new Error(`the ignore rules for ${disputed} are not understood`);
   }
 
-  private empty(folder: Folder, watchers: fs.FSWatcher[]): void {
-    for (const name of folder.children.keys()) this.remove(folder, name, watchers, false);
-    if (folder.watcher) watchers.push(folder.watcher);
+  private skip(parent: Folder, name: string, child: Child): void {
+    if (child instanceof Folder) {
+      this.empty(child);
+      parent.children.set(name, { kind: 'skipped-folder' });
+    }
+    this.skipped.set(below(parent.relative, name), child.kind === 'file' ? 'file' : 'folder');
+  }
+
+  private empty(folder: Folder): void {
+    for (const name of folder.children.keys()) this.remove(folder, name, false);
+    if (folder.watcher) this.oldWatchers.push(folder.watcher);
     folder.watcher = undefined;
+    this.pending.delete(folder);
     this.folders.delete(folder.relative);
     this.unreadable.delete(folder.relative);
   }
 
-  private remove(folder: Folder, name: string, watchers: fs.FSWatcher[], changed: boolean): void {
+  private remove(folder: Folder, name: string, changed: boolean): void {
     const child = folder.children.get(name);
     const relative = below(folder.relative, name);
     folder.children.delete(name);
     for (const set of [this.links, this.skipped, this.hardLinked]) set.delete(relative);
-    if (child instanceof Folder) this.empty(child, watchers);
+    if (child instanceof Folder) this.empty(child);
     else if (child?.kind === 'file' && child.listed) {
       folder.listed--;
       this.listed--;
       this.host.removed(relative, changed);
     }
   }
+}
+
+function isOpen(folder: string): boolean {
+  return attempt(() => fs.accessSync(openable(folder), fs.constants.R_OK | fs.constants.X_OK) ?? true) ?? false;
 }
 
 /** Changes when a folder is replaced, or opened or closed to us. */

@@ -33,12 +33,12 @@ export class Freshness {
     if (this.method === 'compare') return;
     const location = this.tree.scope.locationOf(folder.relative);
     // Any folder may be a mount of another kind.
-    if (this.devices.has(stats.dev) || Watches.canVouchFor(location)) {
+    if (this.devices.has(stats.dev) || Watches.areReliableIn(location)) {
       this.devices.add(stats.dev);
-      folder.watcher = this.watches.add(openable(location), (name, edited) => {
+      folder.watcher = this.watches.add(openable(location), (name) => {
         // A folder's own removal comes under its own name. Only the root has no parent to report it.
         if (folder === this.tree.top && name === path.basename(location)) this.tree.markAllStale();
-        this.tree.touch(folder, name, edited);
+        this.tree.touch(folder, name);
         this.onEvent();
       });
     }

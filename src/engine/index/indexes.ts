@@ -17,6 +17,8 @@ export class Indexes {
   scans = 0;
   private readonly byRoot = new Map<string, { settings: string; index: RootIndex; started: Promise<void> }>();
   private readonly progress = new Map<string, number>();
+  /** For each small folder, the number of files at which a scan last had it counted again. */
+  private readonly recountedAt = new Map<string, number>();
   private readonly watches: Watches;
   private realStorage: string | undefined;
   /** As the latest call had it. A call that began earlier must not bring back settings that have changed since. */
@@ -72,7 +74,12 @@ export class Indexes {
     const index = this.of(scope.root);
     if (!index || !scope.ignoring || scope.target.relative !== '' || !scope.filter.isEmpty || !scope.recursive) return;
     index.scanMs = Math.min(index.scanMs || ms, ms);
-    if (index.retired?.small && files >= WORTH_INDEXING.files) this.byRoot.delete(scope.root.real);
+    const { real } = scope.root;
+    // A scan also reads files that the index does not count, so the same number is no reason to count again.
+    if (!index.retired?.small || files < Math.max(WORTH_INDEXING.files, 1.1 * (this.recountedAt.get(real) ?? 0)))
+      return;
+    this.recountedAt.set(real, files);
+    this.byRoot.delete(real);
   }
 
   /** Starts the indexes that the workspace lacks. Resolves when they are ready, or have been found of no use. */

@@ -6,7 +6,7 @@ import { linked } from '../../core/signals';
 import { timeoutSeconds } from '../../core/timeout';
 import type { Workspace } from '../../core/workspace';
 import { SearchScope, SearchFile } from '../searchScope';
-import { Report } from '../backend';
+import { Report, type OnPath } from '../backend';
 import { withBackend } from '../chooseBackend';
 import type { Launcher } from '../ripgrep/process';
 import { FileTree, type FileNode } from './fileTree';
@@ -78,7 +78,7 @@ export class RootIndex {
     this.tree = new FileTree(
       scope,
       {
-        list: (relative, recursive, found) => this.list(relative, recursive, found),
+        list: (...what) => this.list(...what),
         watch: (folder, stats) => this.freshness.watch(folder, stats),
         unwatch: (watcher) => host.watches.remove(watcher),
         added: (relative, file) => this.added(relative, file),
@@ -131,10 +131,11 @@ export class RootIndex {
     const binaries: SearchFile[] = [];
     for (const { relative, size } of this.signatures.select(query)) {
       // Under any other setting, only files of plain ASCII are signed.
-      if (scope.acceptsIndexed(relative)) files.push(new SearchFile(scope, relative, size, 'utf8'));
+      if (scope.judge(relative, 'file', 'index') === 'searched')
+        files.push(new SearchFile(scope, relative, size, 'utf8'));
     }
     for (const { relative, size, kind, current } of this.signatures.plain) {
-      if (current && scope.acceptsIndexed(relative))
+      if (current && scope.judge(relative, 'file', 'index') === 'searched')
         (kind === 'binary' ? binaries : files).push(new SearchFile(scope, relative, size));
     }
     for (const [relative, { size }] of this.unindexed)
@@ -168,15 +169,15 @@ export class RootIndex {
     this.host.onProgress(undefined);
   }
 
-  private async list(relative: string, recursive: boolean, found: (relative: string) => void): Promise<void> {
+  private async list(relative: string, recursive: boolean, found: OnPath, ignored: OnPath): Promise<void> {
     const { launcher, workspace } = this.host;
-    const part = new SearchScope({ ...this.scope.target, relative }, { recursive, denied: undefined });
+    const part = new SearchScope({ ...this.scope.target, relative }, { recursive, ignoring: true, denied: undefined });
     const [start, end] = [performance.now(), new AbortController()];
     const seconds = LISTING_TIME_FACTOR * timeoutSeconds(workspace.timeoutSeconds);
     const timer = setTimeout(() => end.abort(new Error(`listing its files took over ${seconds} s`)), seconds * 1_000);
     const task = { signal: linked(this.stop.signal, end), report: new Report() };
     try {
-      await withBackend(launcher, workspace.ripgrepCommand, (backend) => backend.list(part, task, found));
+      await withBackend(launcher, workspace.ripgrepCommand, (backend) => backend.list(part, task, found, ignored));
     } finally {
       clearTimeout(timer);
       end.abort();

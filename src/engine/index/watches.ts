@@ -37,16 +37,16 @@ export class Watches {
 
   constructor(private readonly storage: string) {}
 
-  static canVouchFor(folder: string): boolean {
+  static areReliableIn(folder: string): boolean {
     return process.platform === 'linux' && LOCAL_FILE_SYSTEMS.has(attempt(() => fs.statfsSync(folder).type >>> 0) ?? 0);
   }
 
-  /** Undefined if no watch can be added. The listener is told a name, and whether only its content changed. */
-  add(folder: string | Buffer, listener: (name: string, edited: boolean) => void): fs.FSWatcher | undefined {
-    const onEvent = (event: string, name: string | null): void => {
+  /** Undefined if no watch can be added. The listener is told each name that changes. */
+  add(folder: string | Buffer, listener: (name: string) => void): fs.FSWatcher | undefined {
+    const onEvent = (_event: string, name: string | null): void => {
       this.count();
       if (name === null) this.losses++;
-      else listener(name, event === 'change');
+      else listener(name);
     };
     const watcher = this.room > 0 ? attempt(() => fs.watch(folder, { persistent: false }, onEvent)) : undefined;
     if (watcher) this.room--;

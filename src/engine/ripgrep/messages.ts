@@ -2,6 +2,9 @@ import { paths } from '../../files/paths';
 
 const KEPT_CHARS = 2_000;
 const DEFERRED = /^(.*?): preprocessor command could not start: /s;
+const IGNORED = /^DEBUG\|[^\n]*?: ignoring (.*?): Ignore\(IgnoreMatch\(/s;
+/** Ripgrep passes over a bad rule. Above where it starts, it reports one in spite of `--no-ignore-messages`. */
+const BAD_RULE = /^[^\n]*: line \d+: (?:error parsing glob|stream did not contain valid UTF-8)/;
 const SYSTEM_ERROR = /^(.*?): (?:IO error for operation on .*: )?([^\n:]*) \(os error (\d+)\)$/s;
 const OTHER_ERROR = /^([^\n]+?): ([^\n]+)$/;
 /** No such file, and no such folder on the way to it. */
@@ -11,6 +14,9 @@ const VANISHED = process.platform === 'win32' ? ['2', '3'] : ['2', '20'];
 export class Messages {
   /** The files that `SKIP_BULKY_FLAGS` left unread. */
   readonly deferred: string[] = [];
+  /** Whether `--debug` took effect, and the files and folders that it says were ignored. */
+  hasLog = false;
+  readonly ignored: string[] = [];
   /** Paths that could not be read. Those that merely vanished are not among them. */
   readonly failures: { path: string; cause: string }[] = [];
   /** Whether any message was about a path, which explains an exit code of 2. */
@@ -31,13 +37,23 @@ export class Messages {
   }
 
   private read(record: string): void {
+    if (record.startsWith('DEBUG|')) {
+      this.hasLog = true;
+      const ignored = IGNORED.exec(record);
+      if (ignored) this.ignored.push(relativeOf(ignored[1]));
+      return;
+    }
+    if (BAD_RULE.test(record)) return void (this.namesPaths = true);
     const deferred = DEFERRED.exec(record);
     const [, path, cause, number] = deferred ?? SYSTEM_ERROR.exec(record) ?? OTHER_ERROR.exec(record) ?? [];
     if (record && !deferred && this.text.length < KEPT_CHARS) this.text += `${record.slice(0, KEPT_CHARS)}\n`;
     if (!path) return;
     this.namesPaths = true;
-    const relative = paths.withSlashes(path).replace(/^\.(?:\/|$)/, '');
-    if (deferred) this.deferred.push(relative);
-    else if (!VANISHED.includes(number)) this.failures.push({ path: relative, cause });
+    if (deferred) this.deferred.push(relativeOf(path));
+    else if (!VANISHED.includes(number)) this.failures.push({ path: relativeOf(path), cause });
   }
+}
+
+function relativeOf(path: string): string {
+  return paths.withSlashes(path).replace(/^\.(?:\/|$)/, '');
 }

@@ -10,7 +10,7 @@ import { clip, oneLine } from '../../core/wording';
 import { invalidAt, type Pattern } from '../../request/pattern';
 import { prefilterOf } from '../../request/regex/literals';
 import type { SearchScope, SearchFile } from '../searchScope';
-import type { Backend, Job, Task } from '../backend';
+import type { Backend, Job, OnPath, Task } from '../backend';
 import { pathFromBytes } from '../../files/fileNames';
 import { openFile, textOf } from '../../files/fileText';
 import { isText } from '../binary';
@@ -67,7 +67,7 @@ export class Ripgrep implements Backend {
     return reader.spans;
   }
 
-  async list(scope: SearchScope, { signal, report }: Task, found: (relative: string) => void): Promise<void> {
+  async list(scope: SearchScope, { signal, report }: Task, found: OnPath, ignored?: OnPath): Promise<void> {
     let pending = Buffer.alloc(0);
     let silent = true;
     const reader: OutputReader = {
@@ -81,12 +81,15 @@ export class Ripgrep implements Backend {
       },
       end: () => (pending.length === 0 ? 0 : undefined),
     };
-    const args = ['--files', '--null', ...walkFlags(scope)];
+    // Only its log names what it ignores.
+    const args = ['--files', '--null', ...(ignored ? ['--debug'] : []), ...walkFlags(scope)];
     const { messages, exit } = await this.run({ args, cwd: scope.root.real, signal }, reader);
     // A listing has no summary, to tell a fatal error from unreadable folders, or an empty folder from a dead command.
     const complained = exit !== 0 && messages.text !== '' && !/\(os error \d+\)/.test(messages.text);
     if (complained || (silent && !(await this.starts(signal)))) throw await this.failure(exit, messages, signal);
     this.reportFailures(scope, messages, report);
+    if (ignored && !messages.hasLog) throw new Error('ripgrep does not say what it ignores');
+    for (const relative of messages.ignored) ignored?.(relative);
   }
 
   walker(scope: SearchScope): ((job: Job) => Promise<SearchFile[]>) | undefined {

@@ -157,6 +157,24 @@ describe('behind slow calls that hold every process', () => {
   }
 });
 
+underEachEngine('a rule that ripgrep cannot read, above the path', (project) => {
+  it('is passed over', async () => {
+    const rules = Buffer.from('a{b\n*.log\n\xff\n', 'latin1');
+    const p = await project({ '.gitignore': rules, ...each(['src/a.txt', 'src/b.log']) });
+    for (const include of ['', '*.*']) await p.expect({ pattern: 'needle', path: 'src', include }, ['src/a.txt:1']);
+  });
+});
+
+describe('a file in a bulky format', () => {
+  afterEach(() => Project.closeAll());
+
+  it('is left unread by a scan unless its first bytes are text', async () => {
+    const p = await Project.of({ ...FILES, 'model.bin': '\0'.repeat(100_000), 'notes.bin': 'needle\n' });
+    const { diagnostics } = await p.expect('needle', [...ROWS, 'notes.bin:1']);
+    assert.deepEqual([diagnostics.files_searched, diagnostics.files_skipped.binary], [3, 1]);
+  });
+});
+
 describe('many files', () => {
   afterEach(() => Project.closeAll());
 

@@ -1,11 +1,20 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { until } from '../../../dev/editor/until';
 import { Project } from '../../support/engine';
-import { each, folderWith, itOnLinux, itOnPosix, numbered, write, type Files } from '../../support/files';
+import {
+  each,
+  folderWith,
+  git,
+  itOnLinux,
+  itOnPosix,
+  numbered,
+  repositoryWith,
+  write,
+  type Files,
+} from '../../support/files';
 import { isAlive, onSearch, pidIn } from '../../support/processes';
 
 const BASE = {
@@ -39,7 +48,7 @@ for (const freshness of [undefined, 'compare'] as const) {
       }
       await sees('alpha_one', []);
       await until(
-        'the file to be signed again',
+        'the file to be indexed again',
         async () => (await sees('bravo_two', ['src/deep/b.txt'])).diagnostics.files_searched === 1,
       );
       await sees('delta_119', ['src/a.txt']);
@@ -95,31 +104,59 @@ for (const freshness of [undefined, 'compare'] as const) {
       await sees('india_nine', ['src/a.txt', 'twin.txt']);
     });
 
+    it('a write through a hard link in a new folder', async () => {
+      await open();
+      fs.mkdirSync(at('new'));
+      fs.linkSync(at('c.txt'), at('new/twin.txt'));
+      write(p.root, { 'new/twin.txt': 'india_nine\n' });
+      await sees('india_nine', ['c.txt', 'new/twin.txt']);
+    });
+
+    // Ripgrep reads each of these rules otherwise than Git does.
+    for (const [rules, ignored, searched] of [
+      ['{{name}}/', 'name', '{{name}}'],
+      ['${ROOT}/', '$ROOT', '${ROOT}'],
+      ['[[:digit:]]*/', 'd]x', '1x'],
+      ['a{b/\nother/', 'other', 'a{b'],
+      ['{x,y/z}/\n*_gen/\n!{a_gen,y/z}', 'src/a_gen', 'src/x'],
+    ]) {
+      it(`folders as ripgrep judges them under ${JSON.stringify(rules)}`, async () => {
+        const [early, late] = ['early', 'late'].map((name) => [ignored, searched].map((top) => `${top}/sub/${name}`));
+        for (const filledAtFirst of [true, false]) {
+          await open({ ...BASE, '.gitignore': rules });
+          write(p.root, filledAtFirst ? each(early) : each([ignored, searched], { folder: true }));
+          const expected = filledAtFirst ? [early[1]] : [];
+          await sees('needle', expected);
+          write(p.root, each(late));
+          await sees('needle', [...expected, late[1]]);
+          for (const engine of ['ripgrep', 'index'] as const)
+            await (
+              await Project.of(p.root, { engine })
+            ).expect({ pattern: 'needle', mode: 'paths' }, [...expected, late[1]]);
+        }
+      });
+    }
+
+    itOnPosix('changed rules that lie outside a folder with no subfolders', async () => {
+      const rules = { 'nested/.git/info/exclude': '', '../rules': '', 'linked/.ignore': { link: '../../rules' } };
+      await open({ ...rules, ...each(['nested/a.txt', 'linked/b.txt']) });
+      write(p.root, { 'nested/.git/info/exclude': 'a.txt\n' });
+      await sees('needle', ['linked/b.txt']);
+      write(p.root, { '../rules': 'b.txt\n' });
+      await sees('needle', []);
+    });
+
     it('a branch switch', async () => {
-      const root = folderWith(BASE);
-      const git = (...args: string[]) =>
-        execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.invalid', ...args], {
-          cwd: root,
-          stdio: 'ignore',
-        });
-      for (const args of [
-        ['init', '-b', 'one'],
-        ['add', '.'],
-        ['commit', '-m', 'one'],
-        ['switch', '-c', 'two'],
-        ['rm', '-r', 'src/deep'],
-      ])
-        git(...args);
+      const root = repositoryWith(BASE);
+      git(root, 'switch', '-c', 'other');
+      git(root, 'rm', '-r', 'src/deep');
       write(root, each(['c.txt', 'extra/d.txt'], 'juliet_ten\n'));
-      for (const args of [
-        ['add', '.'],
-        ['commit', '-m', 'two'],
-      ])
-        git(...args);
+      git(root, 'add', '.');
+      git(root, 'commit', '-m', 'Other');
       await open(root);
-      git('switch', 'one');
+      git(root, 'switch', '-');
       await sees('juliet_ten|bravo_two', ['src/deep/b.txt']);
-      git('switch', 'two');
+      git(root, 'switch', 'other');
       await sees('juliet_ten|bravo_two', ['c.txt', 'extra/d.txt']);
     });
 
@@ -220,6 +257,68 @@ describe('the index', () => {
     const p = await Project.of(BASE, { engine: 'index', options: { always: false } });
     assert.equal(await reason(p), 'the folder is small enough to scan');
     assert.deepEqual(fs.readdirSync(p.options.storage), []);
+  });
+
+  itOnPosix('lists a small folder again only when it has grown', async () => {
+    const log = path.join(folderWith({ log: '' }), 'log');
+    const ripgrepCommand = [
+      'sh',
+      '-c',
+      `case "$*" in *--files*' -- .') echo >> ${log};; esac; exec "$0" "$@"`,
+      '${rg}',
+    ];
+    const files = (folder: string, count: number) =>
+      each(
+        numbered(count, (n) => `${folder}/${n}`),
+        '',
+      );
+    const p = await Project.of(
+      { ...files('one', 2_000), ...files('two', 2_000), 'one/a.txt': 'needle' },
+      {
+        engine: 'index',
+        options: { always: false },
+        settings: { ripgrepCommand },
+        folders: (root) => [path.join(root, 'one'), { path: path.join(root, 'two'), excludes: [{ glob: '**/[x]/*' }] }],
+      },
+    );
+    const listingsAfterSearch = async () => {
+      await p.expect('needle', ['one/a.txt:1']);
+      await p.index();
+      return fs.statSync(log).size;
+    };
+    assert.deepEqual([await listingsAfterSearch(), await listingsAfterSearch()], [2, 2]);
+    // Ripgrep reads these, and the index leaves them out.
+    write(p.root, files('two/x', 1_500));
+    assert.deepEqual([await listingsAfterSearch(), await listingsAfterSearch()], [3, 3]);
+    write(p.root, files('one/more', 1_500));
+    assert.equal(await listingsAfterSearch(), 4);
+  });
+
+  itOnLinux('gives way to a scan while it is not current', async () => {
+    const gate = path.join(folderWith({ gate: '' }), 'gate');
+    const wait = `case "$*" in *--files*) until [ -e ${gate} ]; do sleep 0.05; done;; esac; exec "$0" "$@"`;
+    const p = await Project.of(
+      {
+        ...BASE,
+        ...each(
+          numbered(3_000, (n) => `many/${n}`),
+          '',
+        ),
+      },
+      { engine: 'index', options: { always: false }, settings: { ripgrepCommand: ['sh', '-c', wait, '${rg}'] } },
+    );
+    fs.rmSync(gate);
+    write(p.root, { 'new.txt': 'alpha_one\n' });
+    const { diagnostics } = await p.expect('alpha_one', ['new.txt:1', 'src/a.txt:1']);
+    assert.deepEqual(diagnostics.index, { used: false, reason: 'it is catching up with many changes' });
+    fs.writeFileSync(gate, '');
+    await until('the index to serve', async () => (await reason(p)) === 'used');
+  });
+
+  itOnPosix('gives way to a scan when ripgrep does not say what it ignores', async () => {
+    const ripgrepCommand = ['sh', '-c', 'exec "$0" "$@" 2>/dev/null', '${rg}'];
+    const p = await Project.of(BASE, { engine: 'index', settings: { ripgrepCommand } });
+    assert.equal(await reason(p), 'it failed: ripgrep does not say what it ignores');
   });
 
   it('never writes in the workspace', async () => {

@@ -99,9 +99,44 @@ describe("the engine's process", () => {
     assert.deepEqual(rows, ['a.txt:1']);
   });
 
+  /** Root can read anything, so this engine gives that up first. */
+  async function startUnprivileged(parts = {}) {
+    const [dist, storage] = [await builtFolder(), folderWith()];
+    const script = path.join(storage, 'unprivileged.js');
+    const engine = JSON.stringify(path.join(dist, 'engine.js'));
+    fs.writeFileSync(script, `if (process.getuid() === 0) process.setuid(65534); require(${engine});`);
+    for (const folder of [dist, root, storage])
+      for (let up = folder; up !== os.tmpdir() && up !== fs.realpathSync(os.tmpdir()); up = path.dirname(up))
+        fs.chmodSync(up, 0o777);
+    client = await start(script, { storage, ...parts });
+  }
+
+  for (const freshness of [undefined, 'compare']) {
+    itOnPosix(`agrees with a scan on a folder that closes after indexing (${freshness ?? 'events'})`, async () => {
+      root = folderWith(each(['a.txt', 'locked/b.txt']));
+      await startUnprivileged({ always: true, freshness });
+      const indexed = request({ index: true });
+      await client.call('index', { workspace: indexed.workspace, fromScratch: false });
+      try {
+        for (const [mode, rows, unread] of [
+          [0o444, ['a.txt:1'], 'locked/b.txt'],
+          [0o755, ['a.txt:1', 'locked/b.txt:1'], undefined],
+          [0o111, ['a.txt:1'], 'locked'],
+        ] as const) {
+          fs.chmodSync(path.join(root, 'locked'), mode);
+          const answer = answerOf(await client.call('run', indexed));
+          assert.deepEqual(answer.diagnostics.index, { used: true });
+          assert.deepEqual([answer.rows, answer.partial], [rows, unread !== undefined]);
+          assert.equal(/Not searched to the end: (\S+)/.exec(answer.text)?.[1], unread);
+        }
+      } finally {
+        fs.chmodSync(path.join(root, 'locked'), 0o700);
+      }
+    });
+  }
+
   for (const engine of ['ripgrep', 'index', 'fallback']) {
     itOnPosix(`says what it could not read (${engine})`, async () => {
-      const dist = await builtFolder();
       const closed = ['locked', 'secret.txt', '.ssh', '.env', 'node_modules'];
       root = folderWith(
         each([
@@ -114,21 +149,8 @@ describe("the engine's process", () => {
           ...(engine === 'index' ? Array.from({ length: 3_000 }, (_, n) => `many/${n}`) : []),
         ]),
       );
-      const storage = folderWith();
-      // Root can read anything, so the engine gives that up first.
-      const script = path.join(storage, 'unprivileged.js');
-      fs.writeFileSync(
-        script,
-        `if (process.getuid() === 0) process.setuid(65534); require(${JSON.stringify(path.join(dist, 'engine.js'))});`,
-      );
-      for (const folder of [dist, root, storage])
-        for (let up = folder; up !== os.tmpdir() && up !== fs.realpathSync(os.tmpdir()); up = path.dirname(up))
-          fs.chmodSync(up, 0o777);
+      await startUnprivileged(engine === 'fallback' ? { ripgrep: path.join(root, '..', 'absent') } : {});
       for (const name of closed) fs.chmodSync(path.join(root, name), 0);
-      client = await start(script, {
-        storage,
-        ...(engine === 'fallback' && { ripgrep: path.join(storage, 'absent') }),
-      });
       const settings = { index: engine === 'index' };
       try {
         await client.call('index', { workspace: request(settings).workspace, fromScratch: false });

@@ -17,7 +17,20 @@ const content = fc.oneof(
   text.map((each) => Buffer.from(each, 'latin1')),
 );
 const rules = fc
-  .subarray(['*.log', 'gen/', '/deep', '/src/deep/', '!f.log', '*.{py,md}', 'src/*', '!src/c.py', 'new'])
+  .subarray([
+    '*.log',
+    'gen/',
+    '/deep',
+    '/src/deep/',
+    '!f.log',
+    '*.{py,md}',
+    'src/*',
+    '!src/c.py',
+    'new',
+    '{{gen}}/',
+    '{deep,a/b}/',
+    '!{sub,a/b}',
+  ])
   .map((list) => list.join('\n'));
 
 const change = fc.oneof(
