@@ -112,7 +112,7 @@ export class Project {
     for (const project of open) project.close();
   }
 
-  /** Resolves once the index is ready. It waits first, since a file written a moment ago would not be signed. */
+  /** Resolves once the index is ready. It waits first, since a file written a moment ago would not be indexed. */
   async index(fromScratch = false) {
     await setTimeout(60);
     return this.pipeline.index({ workspace: this.workspace, fromScratch });

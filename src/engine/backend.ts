@@ -21,7 +21,7 @@ export interface Sink {
   open(file: SearchFile): MatchSink;
 }
 
-/** What a search met besides matches. */
+/** A search's counts, and the files that it passed over. */
 export class Report {
   searched = 0;
   ruledOut = 0;

@@ -12,7 +12,7 @@ import { surveyByWalking, surveyOfIndex, type Survey } from './survey';
 /** Listed files go to the backend this often, so that a slow listing does not hold back the first matches. */
 const HANDOVER_MS = 60;
 /** To name more files than this to ripgrep, with none ruled out, takes longer than its own walk. */
-const MOST_NAMED_IN_VAIN = 10_000;
+const MOST_UNFILTERED_NAMES = 10_000;
 const EVERY_FILE = queryOf({ all: [] });
 
 /**
@@ -94,7 +94,7 @@ export class Searcher {
     if (typeof index !== 'string') {
       const query = queryOf(requirementOf(job.pattern.tree));
       const total = index.count(scope);
-      const isNoHelp = walk && passesAll(query) && total > MOST_NAMED_IN_VAIN;
+      const isNoHelp = walk && passesAll(query) && total > MOST_UNFILTERED_NAMES;
       if (!isNoHelp) return this.searchFiles(this.candidates(index, scope, query, total, job), job);
     }
     job.report.unindexed ??= typeof index === 'string' ? index : 'the pattern has no text to look up';

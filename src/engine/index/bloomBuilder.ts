@@ -7,14 +7,14 @@ import { encodingOf, openFile, piecesOf } from '../../files/fileText';
 import { isBinary } from '../binary';
 import { GramCollector } from './grams';
 
-export interface SigningBatch {
+export interface IndexerBatch {
   root: Root;
   files: string[];
 }
 
 /** What a file held when it had this stamp. An `opaque` one is searched every time. */
-export type Signing =
-  | { kind: 'text'; stamp: number; signature: Int32Array }
+export type FileSummary =
+  | { kind: 'text'; stamp: number; bloom: Int32Array }
   | { kind: 'binary' | 'opaque'; stamp: number }
   | { kind: 'unsettled' | 'unreadable' };
 
@@ -24,12 +24,12 @@ const LARGEST_FILE = 2 ** 30;
 /** With case ignored, `k` matches the Kelvin sign and `s` the long s. */
 const FOLDS_TO_ASCII = /\xe2\x84\xaa|\xc5\xbf/g;
 
-/** Reads files and makes their signatures. */
+/** Reads files and makes their Bloom filters. */
 export class BloomBuilder {
   private readonly collector = new GramCollector();
   private readonly buffer = Buffer.allocUnsafeSlow(4 * 2 ** 20);
 
-  sign({ root, files }: SigningBatch): Signing[] {
+  summarize({ root, files }: IndexerBatch): FileSummary[] {
     return files.map((relative) => {
       let fd: number | undefined;
       try {
@@ -37,7 +37,7 @@ export class BloomBuilder {
         fd = opened.fd;
         return isUnsettled(opened.stats)
           ? { kind: 'unsettled' }
-          : this.signOpen(fd, opened.stats, relative, encodingAt(root, relative));
+          : this.summarizeOpen(fd, opened.stats, relative, encodingAt(root, relative));
       } catch {
         this.collector.finish(0);
         return { kind: 'unreadable' };
@@ -47,7 +47,7 @@ export class BloomBuilder {
     });
   }
 
-  private signOpen(fd: number, stats: fs.Stats, relative: string, setting: string): Signing {
+  private summarizeOpen(fd: number, stats: fs.Stats, relative: string, setting: string): FileSummary {
     const stamp = stampOf(stats);
     let encoding: string | undefined;
     let usable = stats.size <= LARGEST_FILE;
@@ -66,7 +66,7 @@ export class BloomBuilder {
       if (stats.size >= this.buffer.length) usable = folded === text && !/(?:\xe2\x84?|\xc5)$/.test(text.slice(-2));
       else if (folded !== text) this.collector.add(Buffer.from(folded, 'latin1'));
     }
-    const signature = this.collector.finish(stats.size);
-    return usable && signature ? { kind: 'text', stamp, signature } : { kind: 'opaque', stamp };
+    const bloom = this.collector.finish(stats.size);
+    return usable && bloom ? { kind: 'text', stamp, bloom } : { kind: 'opaque', stamp };
   }
 }

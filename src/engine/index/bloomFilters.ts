@@ -18,21 +18,21 @@ const RESERVED_BYTES = process.arch === 'arm' || process.arch === 'ia32' ? 2 ** 
 
 /**
  * Blocks come in groups whose words are interleaved, so that one cache line answers for the whole group.
- * Large signatures are few, and a part-filled group of them would waste megabytes.
+ * Large Bloom filters are few, and a part-filled group of them would waste megabytes.
  */
 function strideOf(bits: number): number {
   return bits <= 2 ** 14 ? 8 : bits <= 2 ** 16 ? 2 : 1;
 }
 
 /**
- * Every file's signature. Files whose signatures have one size share a block of up to 32, which is sliced:
+ * Every file's Bloom filter. Filters of one size share a block of up to 32, which is sliced:
  * its word `i` holds bit `i` of each. One read then tests a gram against all 32.
  */
-export class Signatures {
+export class BloomFilters {
   readonly entries = new Map<string, Entry>();
-  /** Entries with no signature: binary and opaque files. */
-  readonly plain = new Set<Entry>();
-  /** For each group of blocks, its signatures' length in bits. */
+  /** Entries with no Bloom filter: binary and opaque files. */
+  readonly withoutFilter = new Set<Entry>();
+  /** For each group of blocks, its Bloom filters' length in bits. */
   readonly groups: number[] = [];
   /** Entries set or deleted since the index was last stored. */
   changes = 0;
@@ -43,8 +43,8 @@ export class Signatures {
   private readonly slots: (Entry | undefined)[] = [];
   /** Blocks with a free column, by their size. */
   private readonly open = new Map<number, Set<number>>();
-  /** Blocks in which a deleted signature's bits remain. */
-  private readonly soiled = new Set<number>();
+  /** Blocks in which a deleted Bloom filter's bits remain. */
+  private readonly withDeletedBits = new Set<number>();
   /**
    * A resizable buffer grows in place, gives its memory back at once, and is mapped so that a fork skips it.
    * With ordinary buffers, each spawn of ripgrep takes three times as long.
@@ -54,24 +54,23 @@ export class Signatures {
 
   /** All blocks, one after another. Nothing of a deleted file is left in them. */
   get bytes(): Uint8Array {
-    for (const block of this.soiled) this.scrub(block);
+    for (const block of this.withDeletedBits) this.clearDeleted(block);
     return new Uint8Array(this.words.buffer, 0, this.words.byteLength);
   }
 
-  set(entry: Entry, signature: Int32Array | undefined): void {
+  set(entry: Entry, bloom: Int32Array | undefined): void {
     this.delete(entry.relative);
     this.changes++;
-    if (signature) {
-      const bits = signature.length * 32;
+    if (bloom) {
+      const bits = bloom.length * 32;
       const [block = this.addGroup(bits)] = this.open.get(bits) ?? [];
-      this.scrub(block);
+      this.clearDeleted(block);
       entry.slot = this.slots.indexOf(undefined, block * BLOCK_FILES);
       const { words } = this;
       const mask = 1 << entry.slot;
       const stride = strideOf(bits);
-      for (let i = 0, at = this.starts[block] + 31 * stride; i < signature.length; i++, at += 32 * stride) {
-        for (let rest = signature[i]; rest !== 0; rest &= rest - 1)
-          words[at - Math.clz32(rest & -rest) * stride] |= mask;
+      for (let i = 0, at = this.starts[block] + 31 * stride; i < bloom.length; i++, at += 32 * stride) {
+        for (let rest = bloom[i]; rest !== 0; rest &= rest - 1) words[at - Math.clz32(rest & -rest) * stride] |= mask;
       }
     }
     this.adopt(entry);
@@ -80,7 +79,7 @@ export class Signatures {
   /** Records an entry whose bits, if it has any, are in place. */
   adopt(entry: Entry): void {
     this.entries.set(entry.relative, entry);
-    if (entry.slot < 0) return void this.plain.add(entry);
+    if (entry.slot < 0) return void this.withoutFilter.add(entry);
     this.slots[entry.slot] = entry;
     const block = entry.slot >>> 5;
     if (this.columnsInUse(block) === -1) this.open.get(this.sizes[block])?.delete(block);
@@ -91,10 +90,10 @@ export class Signatures {
     if (!entry) return;
     this.changes++;
     this.entries.delete(relative);
-    if (entry.slot < 0) return void this.plain.delete(entry);
+    if (entry.slot < 0) return void this.withoutFilter.delete(entry);
     const block = entry.slot >>> 5;
     this.slots[entry.slot] = undefined;
-    this.soiled.add(block);
+    this.withDeletedBits.add(block);
     this.open.get(this.sizes[block])?.add(block);
   }
 
@@ -173,8 +172,8 @@ export class Signatures {
     return mask;
   }
 
-  private scrub(block: number): void {
-    if (!this.soiled.delete(block)) return;
+  private clearDeleted(block: number): void {
+    if (!this.withDeletedBits.delete(block)) return;
     const { words } = this;
     const kept = this.columnsInUse(block);
     for (let bit = 0; bit < this.sizes[block]; bit++) words[this.starts[block] + bit * this.strides[block]] &= kept;

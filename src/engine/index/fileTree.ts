@@ -72,7 +72,7 @@ export class FileTree {
   private judging!: SearchScope;
   /** New files and folders that wait for ripgrep's verdict. */
   private pending = new Map<Folder, string[]>();
-  /** Closed when an update ends: a watch that is added again before it is removed stays in place, and misses nothing. */
+  /** Closed when an update ends, since a watch that is added again before it is removed misses nothing. */
   private readonly oldWatchers: fs.FSWatcher[] = [];
 
   constructor(

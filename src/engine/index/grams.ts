@@ -1,7 +1,7 @@
 import type { Requirement } from '../../request/regex/literals';
 
 /**
- * A file's signature is a Bloom filter of its 4-grams, with ASCII letters in lower case. The rule that all else
+ * Each file has a Bloom filter of its 4-grams, with ASCII letters in lower case. The rule that all else
  * rests on: if a line of the file holds a text, every bit of every gram of that text is set. A change here needs a new
  * `FORMAT` in storage.ts.
  */
@@ -9,7 +9,7 @@ import type { Requirement } from '../../request/regex/literals';
 const HASH_BITS = 24;
 const UNDERSCORE = 95;
 
-/** Signatures come in these sizes, four to each doubling, so that files of one size can share a block. */
+/** Bloom filters come in these sizes, four to each doubling, so that files of one size can share a block. */
 const SMALLEST = 256;
 const LARGEST = 2 ** 19;
 const BITS_PER_GRAM = 3.1;
@@ -46,7 +46,7 @@ export function bitOf(hash: number, bits: number): number {
 /** Collects the distinct grams of one file at a time. */
 export class GramCollector {
   private readonly seen = new Int32Array(2 ** HASH_BITS / 32);
-  /** Past this many, even the largest signature is full. */
+  /** Past this many, even the largest Bloom filter is full. */
   private readonly hashes = new Int32Array(LARGEST * 2);
   private count = 0;
   /** The last eight bytes. */
@@ -65,21 +65,21 @@ export class GramCollector {
     this.latest = latest;
   }
 
-  /** The signature, or undefined if the file is too varied to have a useful one. The collector is then empty. */
+  /** The Bloom filter, or undefined if the file is too varied to have a useful one. The collector is then empty. */
   finish(size: number): Int32Array | undefined {
     const { seen, hashes, count } = this;
     this.count = this.earlier = this.latest = 0;
     if (count > hashes.length) return void seen.fill(0);
     const bits = sizeClass(Math.min(count * BITS_PER_GRAM + size * BITS_PER_BYTE, count * MOST_BITS_PER_GRAM));
-    const signature = new Int32Array(bits / 32);
+    const bloom = new Int32Array(bits / 32);
     for (let i = 0; i < count; i++) {
       seen[hashes[i] >>> 5] = 0;
       const first = bitOf(hashes[i], bits);
       const second = bitOf(secondHash(hashes[i]), bits);
-      signature[first >>> 5] |= 1 << first;
-      signature[second >>> 5] |= 1 << second;
+      bloom[first >>> 5] |= 1 << first;
+      bloom[second >>> 5] |= 1 << second;
     }
-    return signature;
+    return bloom;
   }
 
   private note(hash: number): void {
@@ -95,7 +95,7 @@ function sizeClass(wanted: number): number {
   return Math.round(bits / step) * step;
 }
 
-/** What a signature must hold for a file to match: these hashes, and one of each list of choices. */
+/** What a Bloom filter must hold for a file to match: these hashes, and one of each list of choices. */
 export interface Query {
   hashes: number[];
   choices: Query[][];

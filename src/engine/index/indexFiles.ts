@@ -1,12 +1,12 @@
 import os from 'node:os';
 import type { SearchScope } from '../searchScope';
 import type { FileNode } from './fileTree';
-import type { Signatures } from './bloomFilters';
+import type { BloomFilters } from './bloomFilters';
 import { IndexerProcess } from './indexerProcess';
 
-export interface SigningWork {
-  signatures: Signatures;
-  /** Files leave it as they are signed. */
+export interface IndexingWork {
+  blooms: BloomFilters;
+  /** Files leave it as they are indexed. */
   unindexed: Map<string, FileNode>;
   scope: SearchScope;
   script: string;
@@ -18,9 +18,12 @@ const BATCH = { files: 200, bytes: 3_000_000 };
 /** A build that is shorter than this needs no progress bar and no second process. */
 const LONG_BUILD_FILES = 2_000;
 
-/** Signs the files that need it, in processes of low priority. Resolves with whether some must be tried again. */
-export async function indexFiles(work: SigningWork, onProgress: (share: number | undefined) => void): Promise<boolean> {
-  const { signatures, unindexed, scope, signal } = work;
+/** Indexes the files that need it, in processes of low priority. Resolves with whether some must be tried again. */
+export async function indexFiles(
+  work: IndexingWork,
+  onProgress: (share: number | undefined) => void,
+): Promise<boolean> {
+  const { blooms, unindexed, scope, signal } = work;
   const queue = [...unindexed.keys()].filter((relative) => relative.isWellFormed() && !scope.isDenied(relative));
   if (queue.length === 0) return false;
   const long = queue.length >= LONG_BUILD_FILES;
@@ -36,16 +39,16 @@ export async function indexFiles(work: SigningWork, onProgress: (share: number |
       const files = queue.slice(start, next);
       const nodes = files.map((relative) => unindexed.get(relative));
 
-      const signings = await indexer.sign({ root: scope.root, files });
+      const summaries = await indexer.summarize({ root: scope.root, files });
       files.forEach((relative, i) => {
-        const [file, signing] = [nodes[i], signings[i]];
-        again ||= signing.kind === 'unsettled';
+        const [file, summary] = [nodes[i], summaries[i]];
+        again ||= summary.kind === 'unsettled';
         // The file has changed since the tree saw it, and the tree will learn of that.
-        if (!('stamp' in signing) || signing.stamp !== file?.stamp || unindexed.get(relative) !== file) return;
-        const signature = signing.kind === 'text' ? signing.signature : undefined;
-        signatures.set(
-          { relative, stamp: file.stamp, size: file.size, kind: signing.kind, current: true, slot: -1 },
-          signature,
+        if (!('stamp' in summary) || summary.stamp !== file?.stamp || unindexed.get(relative) !== file) return;
+        const bloom = summary.kind === 'text' ? summary.bloom : undefined;
+        blooms.set(
+          { relative, stamp: file.stamp, size: file.size, kind: summary.kind, current: true, slot: -1 },
+          bloom,
         );
         unindexed.delete(relative);
       });
@@ -56,7 +59,7 @@ export async function indexFiles(work: SigningWork, onProgress: (share: number |
   const close = (): void => indexers.forEach((indexer) => indexer.close());
   signal.addEventListener('abort', close);
   try {
-    // Two batches each, so that a indexer never waits for the engine.
+    // Two batches each, so that an indexer never waits for the engine.
     await Promise.all([...indexers, ...indexers].map(drain));
     return again;
   } finally {

@@ -12,7 +12,7 @@ import type { Launcher } from '../ripgrep/process';
 import { FileTree, type FileNode } from './fileTree';
 import { Freshness } from './freshness';
 import type { Query } from './grams';
-import { Signatures } from './bloomFilters';
+import { BloomFilters } from './bloomFilters';
 import { indexFiles } from './indexFiles';
 import { load, storageFile, store, sweep } from './storage';
 import type { Watches } from './watches';
@@ -38,16 +38,16 @@ export interface IndexHost extends IndexOptions {
 
 /** Below both, ripgrep scans a folder in a few tens of milliseconds. */
 export const WORTH_INDEXING = { files: 3_000, bytes: 50_000_000 };
-/** Changed files are searched directly, so signing them can wait for the edits to end. */
+/** Changed files are searched directly, so indexing them can wait for the edits to end. */
 const UPKEEP_DELAY_MS = 1_000;
 const AUDIT_INTERVAL_MS = 60_000;
-/** Fewer changes than this are quicker to sign again on reopening than to store now. */
+/** Fewer changes than this are quicker to index again on reopening than to store now. */
 const WORTH_STORING = 300;
 const BUSY_PAUSE_MS = 40;
 /** A listing may take this many times a search's time limit, since an index is worth most where the disk is slow. */
 const LISTING_TIME_FACTOR = 10;
 
-/** One workspace folder's index: its files, their signatures, and the upkeep of both. */
+/** One workspace folder's index: its files, their Bloom filters, and the upkeep of both. */
 export class RootIndex {
   /** Why it cannot serve a search. Undefined once it can. */
   unready: string | undefined = 'it is being built';
@@ -59,7 +59,7 @@ export class RootIndex {
   readonly unindexed = new Map<string, FileNode>();
   /** What a scan of the whole folder takes, as far as is known. */
   scanMs = 0;
-  private signatures = new Signatures();
+  private blooms = new BloomFilters();
   private readonly stop = new AbortController();
   private readonly file: string;
   private upkeep: NodeJS.Timeout | 'running' | undefined = 'running';
@@ -94,7 +94,7 @@ export class RootIndex {
     try {
       await fs.mkdir(this.host.storage, { recursive: true });
       if (fromScratch) await fs.rm(this.file, { force: true });
-      this.signatures = await load(this.file);
+      this.blooms = await load(this.file);
       await this.freshness.catchUp('');
       if (await this.retireIfUseless()) return;
       await this.maintain();
@@ -129,12 +129,12 @@ export class RootIndex {
   select(scope: SearchScope, query: Query): { files: SearchFile[]; binaries: SearchFile[] } {
     const files: SearchFile[] = [];
     const binaries: SearchFile[] = [];
-    for (const { relative, size } of this.signatures.select(query)) {
-      // Under any other setting, only files of plain ASCII are signed.
+    for (const { relative, size } of this.blooms.select(query)) {
+      // Under any other setting, only files of plain ASCII are indexed.
       if (scope.judge(relative, 'file', 'index') === 'searched')
         files.push(new SearchFile(scope, relative, size, 'utf8'));
     }
-    for (const { relative, size, kind, current } of this.signatures.plain) {
+    for (const { relative, size, kind, current } of this.blooms.withoutFilter) {
       if (current && scope.judge(relative, 'file', 'index') === 'searched')
         (kind === 'binary' ? binaries : files).push(new SearchFile(scope, relative, size));
     }
@@ -164,8 +164,8 @@ export class RootIndex {
     this.tree.dispose();
     this.unindexed.clear();
     // A store or load that is under way still uses the memory.
-    if (this.upkeep !== 'running') this.signatures.dispose();
-    this.signatures = new Signatures();
+    if (this.upkeep !== 'running') this.blooms.dispose();
+    this.blooms = new BloomFilters();
     this.host.onProgress(undefined);
   }
 
@@ -188,11 +188,11 @@ export class RootIndex {
 
   private fail(error: unknown): void {
     this.retire(`it failed: ${(error as Error).message}`);
-    this.signatures = new Signatures();
+    this.blooms = new BloomFilters();
   }
 
   private added(relative: string, file: FileNode): void {
-    const entry = this.signatures.entries.get(relative);
+    const entry = this.blooms.entries.get(relative);
     if (entry?.stamp === file.stamp && !this.scope.isDenied(relative)) entry.current = true;
     else {
       this.unindexed.set(relative, file);
@@ -202,15 +202,15 @@ export class RootIndex {
 
   private removed(relative: string, changed: boolean): void {
     this.unindexed.delete(relative);
-    const entry = this.signatures.entries.get(relative);
+    const entry = this.blooms.entries.get(relative);
     if (entry) entry.current = false;
-    if (changed) this.signatures.delete(relative);
+    if (changed) this.blooms.delete(relative);
   }
 
   private async retireIfUseless(): Promise<boolean> {
     if (this.host.always) return false;
     let [files, bytes] = [0, 0];
-    for (const { current, size, kind } of this.signatures.entries.values())
+    for (const { current, size, kind } of this.blooms.entries.values())
       if (current) [files, bytes] = [files + 1, bytes + (kind === 'binary' ? 0 : size)];
     for (const [relative, { size }] of this.unindexed)
       if (!this.scope.isDenied(relative)) [files, bytes] = [files + 1, bytes + size];
@@ -250,21 +250,21 @@ export class RootIndex {
     await this.maintain();
   }
 
-  /** Signs what is unindexed, drops what is gone, and stores the result. */
+  /** Indexes new and changed files, drops what is gone, and stores the result. */
   private async maintain(): Promise<void> {
-    const { signatures, unindexed, scope, host } = this;
+    const { blooms, unindexed, scope, host } = this;
     const wasReady = this.unready === undefined;
     const again = await indexFiles(
-      { signatures, unindexed, scope, script: host.indexerScript, signal: this.stop.signal },
+      { blooms, unindexed, scope, script: host.indexerScript, signal: this.stop.signal },
       (share) => host.onProgress(share),
     );
     this.stop.signal.throwIfAborted();
     this.unready = undefined;
     // While the tree is being read again, an entry that is not current may be about to be.
     if (!this.freshness.isWorking)
-      for (const entry of signatures.entries.values()) if (!entry.current) signatures.delete(entry.relative);
+      for (const entry of blooms.entries.values()) if (!entry.current) blooms.delete(entry.relative);
     // A full disk costs the next window its head start, and nothing else.
-    if (signatures.changes >= (wasReady ? WORTH_STORING : 1)) await store(signatures, this.file).catch(() => {});
+    if (blooms.changes >= (wasReady ? WORTH_STORING : 1)) await store(blooms, this.file).catch(() => {});
     this.upkeep = undefined;
     if (again || this.upkeepWanted) this.wantUpkeep();
   }

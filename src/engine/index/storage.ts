@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { Root } from '../../access/roots';
-import { Signatures, type Entry } from './bloomFilters';
+import { BloomFilters, type Entry } from './bloomFilters';
 
 /**
  * A stored index is a run of parts: the groups' sizes, entries a few thousand at a time, an empty part, and the blocks.
@@ -18,18 +18,18 @@ const KEEP_UNUSED_MS = 30 * DAY_MS;
 
 type Row = [relative: string, stamp: number, size: number, kind: Entry['kind'], slot: number];
 
-/** Signatures depend on the encoding as well as on the files. */
+/** Bloom filters depend on the encoding as well as on the files. */
 export function storageFile(folder: string, { real, encoding, languageEncodings }: Root): string {
   const key = JSON.stringify([real, encoding, languageEncodings]);
   return path.join(folder, `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.index`);
 }
 
 /** Another window may be doing the same, so each writes a file of its own and renames it into place. */
-export async function store(signatures: Signatures, file: string): Promise<void> {
+export async function store(blooms: BloomFilters, file: string): Promise<void> {
   const temporary = `${file}.${randomUUID()}.tmp`;
-  signatures.changes = 0;
+  blooms.changes = 0;
   try {
-    await fs.writeFile(temporary, framed(partsOf(signatures)), { mode: 0o600 });
+    await fs.writeFile(temporary, framed(partsOf(blooms)), { mode: 0o600 });
     await fs.rename(temporary, file);
   } finally {
     await fs.rm(temporary, { force: true });
@@ -37,9 +37,9 @@ export async function store(signatures: Signatures, file: string): Promise<void>
 }
 
 /** Entries may be deleted while it is written, but none is added. */
-function* partsOf(signatures: Signatures): Generator<Uint8Array> {
-  const entries = [...signatures.entries.values()];
-  const { bytes, groups } = signatures;
+function* partsOf(blooms: BloomFilters): Generator<Uint8Array> {
+  const entries = [...blooms.entries.values()];
+  const { bytes, groups } = blooms;
   yield Buffer.from(JSON.stringify(groups));
   for (let at = 0; at < entries.length; at += ENTRIES_IN_PART) {
     const rows = entries.slice(at, at + ENTRIES_IN_PART).map((e): Row => [e.relative, e.stamp, e.size, e.kind, e.slot]);
@@ -63,11 +63,11 @@ function checksum(part: Uint8Array, sum: number): number {
   return part.length > 0 ? crc32(part, sum) : sum;
 }
 
-/** The stored signatures, or none if they are missing or damaged. */
-export async function load(file: string): Promise<Signatures> {
-  const signatures = new Signatures();
+/** The stored Bloom filters, or none if they are missing or damaged. */
+export async function load(file: string): Promise<BloomFilters> {
+  const blooms = new BloomFilters();
   const handle = await fs.open(file).catch(() => undefined);
-  if (!handle) return signatures;
+  if (!handle) return blooms;
   let sum = 0;
   const readPart = async <T extends Uint8Array>(room: (length: number) => T): Promise<T> => {
     const prefix = new Uint32Array(3);
@@ -82,17 +82,17 @@ export async function load(file: string): Promise<Signatures> {
     const { size: fileBytes } = await handle.stat();
     const readJson = async (): Promise<unknown> =>
       JSON.parse((await readPart((length) => Buffer.alloc(Math.min(length, fileBytes)))).toString() || '[]');
-    for (const bits of (await readJson()) as number[]) signatures.addGroup(bits);
+    for (const bits of (await readJson()) as number[]) blooms.addGroup(bits);
     for (let rows; (rows = (await readJson()) as Row[]).length > 0;) {
       for (const [relative, stamp, size, kind, slot] of rows)
-        signatures.adopt({ relative, stamp, size, kind, current: false, slot });
+        blooms.adopt({ relative, stamp, size, kind, current: false, slot });
     }
-    await readPart(() => signatures.bytes);
+    await readPart(() => blooms.bytes);
     await handle.utimes(new Date(), new Date()).catch(() => {});
-    return signatures;
+    return blooms;
   } catch {
-    signatures.dispose();
-    return new Signatures();
+    blooms.dispose();
+    return new BloomFilters();
   } finally {
     await handle.close();
   }

@@ -7,15 +7,15 @@ const MOST_PROCESSES = Math.min(os.availableParallelism(), LIMITS.processes);
 const FILE_COST = 20_000;
 /** Less work than this is over before a second process has started. */
 const WORTH_A_PROCESS = 10_000_000;
-/** Files differ in how slow they are, so a long search is cut into runs that whichever process is free can take. */
-const LONGEST_RUN = 150_000_000;
+/** Files differ in how slow they are, so a long search is cut into batches that whichever process is free can take. */
+const LARGEST_BATCH = 150_000_000;
 /** Room for file names on one command line, with the environment allowed for. */
 const ARGUMENT_BYTES = process.platform === 'win32' ? 30_000 : 300_000;
 /** A separator, and quotes or a pointer. */
 const ARGUMENT_OVERHEAD = 9;
 
 /**
- * Deals files out to ripgrep processes, in runs of equal work. Given a list of files, processes of one
+ * Deals files out to ripgrep processes, in batches of equal work. Given a list of files, processes of one
  * thread beat one process of many, which hands each file's output over under a lock.
  */
 export function planBatches(
@@ -33,7 +33,7 @@ export function planBatches(
     bytes += width(file);
   }
   const processes = Math.min(MOST_PROCESSES, Math.ceil(work / WORTH_A_PROCESS));
-  const rounds = Math.ceil(Math.max(bytes / (0.8 * room), work / LONGEST_RUN) / processes);
+  const rounds = Math.ceil(Math.max(bytes / (0.8 * room), work / LARGEST_BATCH) / processes);
   const share = work / (processes * rounds);
   const batches: SearchFile[][] = [[]];
   [work, bytes] = [0, 0];

@@ -1,6 +1,6 @@
 import type { MatchSink } from '../backend';
 
-/** Reads one run's standard output. */
+/** Reads one process's standard output. */
 export interface OutputReader {
   write(chunk: Buffer): void;
   /** The number of files searched, or undefined if the output does not end with ripgrep's summary. */

@@ -10,7 +10,7 @@ import { Slots } from './slots';
 /** The bundled ripgrep cannot run here, so the fallback may answer. */
 export class Unstartable extends Error {}
 
-/** A process in a spare slot is ended once it takes longer or writes more than this. It starts again in a regular one. */
+/** A process in a spare slot that takes longer or writes more is ended, and starts again in a regular one. */
 const QUICK = { ms: 1_000, bytes: 8_000_000 };
 
 /** An exit code, or the name of the signal that ended the process. */
