@@ -32,6 +32,7 @@ function isParseable(source: Source): boolean {
 
 function isWanted({ kind, local, endLine }: Tag, wanted: Wanted): boolean {
   if (typeof wanted !== 'string') return endLine !== undefined || !wanted.definitionsOnly;
+  if (endLine === undefined) return false;
   // A local macro is an include guard.
   return !isDataMember(kind) && (!local || (wanted === 'definitions' && kind !== 'macro'));
 }

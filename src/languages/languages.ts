@@ -1,7 +1,7 @@
 /** The table of languages, with one row for each. */
 import { IDENTIFIERS, type IdentifierSyntax } from './identifiers';
 import { type Syntax, comment, heredoc, nesting, quoted, raw, syntaxOf, token } from './lexical/nonCode';
-import { type Rule, re, sticky } from './lexical/rule';
+import { ANNOTATION, OPEN_PARENS, type Rule, re, sticky } from './lexical/rule';
 import { C_BLOCKS, C_PREFIX, cRules } from './lexical/rules/c';
 import * as classBased from './lexical/rules/classBased';
 import { JAVASCRIPT_BLOCKS, JAVASCRIPT_RULES } from './lexical/rules/javascript';
@@ -28,9 +28,11 @@ export interface Language {
   layout: 'braces' | 'indent' | 'closer' | 'sections' | 'none';
   /** The first rule that matches a line says what it defines. */
   rules: Rule[];
-  /** Scopes that define no name, such as Rust's `impl`. They see a whole statement, not one line. */
+  /** Scopes that are no definition on a line by itself, such as Rust's `impl`. They see a whole statement, not one line. */
   blocks?: Rule[];
-  /** A line that belongs to the definition below it. */
+  /** A line of nothing but decorators, annotations or attributes. The range of the definition below starts with it. */
+  decorator?: RegExp;
+  /** A line that starts the signature below it. */
   prefix?: RegExp;
   /** The start of a line that goes on with the statement above, though it is not indented. */
   continuation?: RegExp;
@@ -85,11 +87,14 @@ const RUBY_SYNTAX = syntaxOf(
 );
 
 const DIRECTIVE = sticky('#');
+const ANNOTATIONS = sticky(re`(?:${ANNOTATION})+(?:$|${OPEN_PARENS})`);
+const ATTRIBUTES = sticky(re`#?\[`);
 const C: Omit<Language, 'name' | 'files' | 'rules'> = {
   grammar: { wasm: 'cpp', query: queries.C, macros: 'c' },
   syntax: C_SYNTAX,
   layout: 'braces',
   blocks: C_BLOCKS,
+  decorator: sticky(re`template\s*<|\[\[.*\]\]$`),
   prefix: C_PREFIX,
   directive: DIRECTIVE,
   continuation: sticky(re`[{:]|->|(?:noexcept|requires)\b|__(?:acquires|releases|must_hold)\(`),
@@ -100,6 +105,7 @@ const JAVASCRIPT: Omit<Language, 'name' | 'files'> = {
   layout: 'braces',
   rules: JAVASCRIPT_RULES,
   blocks: JAVASCRIPT_BLOCKS,
+  decorator: ANNOTATIONS,
   continuation: sticky('[{>|&?:.=]'),
 };
 const BRACE_OR_CLAUSE = sticky(re`[{:>=]|(?:where|throws|extends|implements)\b`);
@@ -121,6 +127,8 @@ export const LANGUAGES: readonly Language[] = [
     grammar: { wasm: 'python', query: queries.PYTHON },
     layout: 'indent',
     rules: keyword.PYTHON_RULES,
+    blocks: keyword.PYTHON_BLOCKS,
+    decorator: sticky('@'),
     syntax: syntaxOf(HASH, TRIPLE, quoted("'''", "'''", 'lines'), DOUBLE, quoted("'", "'", 'line')),
   },
   {
@@ -139,6 +147,7 @@ export const LANGUAGES: readonly Language[] = [
     layout: 'braces',
     rules: keyword.RUST_RULES,
     blocks: keyword.RUST_BLOCKS,
+    decorator: ATTRIBUTES,
     continuation: BRACE_OR_CLAUSE,
     macro: sticky(re`(?<=\w!(?: \w{1,99})? ?[{(](?:.{0,99}=>)?)`),
     syntax: syntaxOf(
@@ -159,7 +168,7 @@ export const LANGUAGES: readonly Language[] = [
     identifiers: IDENTIFIERS.dollar,
     layout: 'braces',
     rules: classBased.JAVA_RULES,
-    prefix: classBased.ANNOTATION_PREFIX,
+    decorator: ANNOTATIONS,
     continuation: BRACE_OR_CLAUSE,
     syntax: syntaxOf(SLASHES, BLOCK, TRIPLE, DOUBLE, CHARACTER),
   },
@@ -170,7 +179,7 @@ export const LANGUAGES: readonly Language[] = [
     layout: 'braces',
     rules: classBased.CSHARP_RULES,
     directive: DIRECTIVE,
-    prefix: classBased.ATTRIBUTE_PREFIX,
+    decorator: ATTRIBUTES,
     continuation: BRACE_OR_CLAUSE,
     syntax: syntaxOf(SLASHES, BLOCK, token(re`@\$?"[^"]*(?:""[^"]*)*"?`), raw('"{3,16}', reversed), DOUBLE, CHARACTER),
   },
@@ -180,7 +189,7 @@ export const LANGUAGES: readonly Language[] = [
     layout: 'braces',
     rules: classBased.KOTLIN_RULES,
     syntax: KOTLIN_SYNTAX,
-    prefix: classBased.ANNOTATION_PREFIX,
+    decorator: ANNOTATIONS,
     continuation: classBased.KOTLIN_CONTINUATION,
   },
   {
@@ -188,6 +197,7 @@ export const LANGUAGES: readonly Language[] = [
     files: '.scala .sc',
     layout: 'braces',
     rules: classBased.SCALA_RULES,
+    decorator: ANNOTATIONS,
     syntax: KOTLIN_SYNTAX,
     continuation: BRACE_OR_CLAUSE,
   },
@@ -197,7 +207,7 @@ export const LANGUAGES: readonly Language[] = [
     layout: 'braces',
     rules: classBased.SWIFT_RULES,
     blocks: classBased.SWIFT_BLOCKS,
-    prefix: classBased.ANNOTATION_PREFIX,
+    decorator: ANNOTATIONS,
     continuation: sticky(re`[{>]|->|where\b`),
     directive: sticky(re`#(?:if|else|elseif|endif)\b`),
     syntax: syntaxOf(SLASHES, NESTING_BLOCK, raw('#{1,8}"(?:"")?', reversed), TRIPLE, quoted('"', '"', 'line', '\\(')),
@@ -207,6 +217,7 @@ export const LANGUAGES: readonly Language[] = [
     files: '.dart',
     layout: 'braces',
     rules: classBased.DART_RULES,
+    decorator: ANNOTATIONS,
     syntax: syntaxOf(
       SLASHES,
       NESTING_BLOCK,
@@ -222,7 +233,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: { wasm: 'php', query: queries.PHP },
     layout: 'braces',
     rules: classBased.PHP_RULES,
-    prefix: classBased.ATTRIBUTE_PREFIX,
+    decorator: ATTRIBUTES,
     continuation: BRACE_OR_CLAUSE,
     syntax: syntaxOf(
       comment(re`\?>|^(?!\ufeff?<\?)[^]`, '<?'),
@@ -275,6 +286,7 @@ export const LANGUAGES: readonly Language[] = [
     files: '.ex .exs',
     layout: 'closer',
     rules: keyword.ELIXIR_RULES,
+    decorator: sticky(re`@(?:spec|impl|deprecated)\b`),
     closer: END_WORD,
     continuation: sticky(re`\)|(?:rescue|after|catch|else)\b`),
     syntax: syntaxOf(HASH, TRIPLE, quoted('"', '"', 'lines', '#{')),

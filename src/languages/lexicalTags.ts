@@ -1,10 +1,10 @@
 /** Tags by the lexical rules: for languages with no grammar, and for text that is too large or too broken to parse. */
 import { definitionOn, type Definition } from './lexical/definitions';
-import { scopesAt } from './lexical/scopes';
+import { scopeFinder } from './lexical/scopes';
 import type { Pace } from '../core/pace';
 import { qualifierAt } from './identifiers';
 import { Source, type Focus, type Place } from './source';
-import { isCallable, isDataMember } from './kinds';
+import { familyOf, isCallable, isContainer, isDataMember } from './kinds';
 import { onePerLine, type Tag } from './tags';
 
 /** A larger text is taken in pieces, which bounds both the memory for its views and the wait between pauses. */
@@ -34,47 +34,24 @@ export function definitionAt(source: Source, row: number, column = 0): Definitio
 }
 
 export function definitionTag(row: number, { name, kind, start }: Definition): Tag {
-  return { line: row + 1, column: start, name, kind, endLine: row + 1 };
+  return { line: row + 1, column: start, name, kind, startLine: row + 1, endLine: row + 1 };
 }
 
-/** Gives each tag its scope, and each definition its range and owner. */
-export function addScopes(source: Source, tags: Tag[]): void {
-  if (!source.language || tags.length === 0) return;
-  const own = scopesAt(
-    source.language,
-    source.text,
-    tags.map((tag) => tag.line),
-  );
-  const nested: Tag[] = [];
-  const above: number[] = [];
-  tags.forEach((tag, index) => {
-    const scope = own[index];
-    if (!tag.endLine || scope?.name !== tag.name || scope.start_line > tag.line) {
-      tag.scope = scope;
-      return;
-    }
-    tag.endLine = scope.end_line;
-    if (scope.start_line === 1 || !/^\s/.test(source.lines[tag.line - 1])) return;
-    nested.push(tag);
-    above.push(scope.start_line - 1);
+/** Gives each tag its scope, and each definition its range and owner. A function's own variable becomes a reference. */
+export function withScopes(source: Source, tags: Tag[]): Tag[] {
+  if (!source.language || tags.length === 0) return tags;
+  const around = scopeFinder(source.language, source.text);
+  return tags.map((tag) => {
+    const [inner, outer] = around(tag.line);
+    if (!tag.endLine) return { ...tag, scope: inner?.scope };
+    const isOwn = inner?.scope.name === tag.name && (inner.kind === tag.kind || !isContainer(inner.kind));
+    const range = isOwn && { startLine: inner.scope.start_line, endLine: inner.scope.end_line };
+    const { scope, kind = '' } = (isOwn ? outer : inner) ?? {};
+    const local = isCallable(kind);
+    if (local && familyOf(tag.kind) === 'value')
+      return { ...referenceAt(source, { ...tag, row: tag.line - 1 }), scope };
+    return { ...tag, ...range, scope, local, owner: isContainer(kind) ? scope?.name : undefined };
   });
-  // The line above a member may still belong to the member before it, so its parent is sought further up.
-  for (let tries = 0; tries < 2 && nested.length > 0; tries++) {
-    scopesAt(source.language, source.text, above).forEach((scope, index) => {
-      if (scope && scope.end_line >= nested[index].line) nested[index].scope ??= scope;
-      else if (scope) above[index] = Math.max(1, scope.start_line - 1);
-    });
-  }
-  let last: Tag['scope'];
-  for (const tag of nested) {
-    if (last && tag.line <= last.end_line) tag.scope ??= last;
-    last = tag.scope;
-  }
-  for (const tag of tags) {
-    const parent = tag.endLine && tag.scope && definitionAt(source, tag.scope.start_line - 1);
-    if (parent && isCallable(parent.kind)) tag.local = true;
-    else if (tag.endLine && tag.kind !== 'heading') tag.owner = tag.scope?.name;
-  }
 }
 
 async function tagsOfPiece(source: Source, focus: Focus | undefined, pace: Pace): Promise<Tag[]> {
@@ -95,8 +72,7 @@ async function tagsOfPiece(source: Source, focus: Focus | undefined, pace: Pace)
       if (found && !isDataMember(found.kind)) tags.push(definitionTag(row, found));
     }
   }
-  addScopes(source, tags);
-  return tags;
+  return withScopes(source, tags);
 }
 
 /** With no focus, the definitions for an outline. Undefined if they are too many. */
@@ -131,11 +107,12 @@ function endOfPiece(text: string, start: number): number {
 }
 
 function shifted(tag: Tag, rows: number, columns: number): Tag {
-  const { line, column, endLine, scope } = tag;
+  const { line, column, startLine, endLine, scope } = tag;
   return {
     ...tag,
     line: line + rows,
     column: line === 1 ? column + columns : column,
+    startLine: startLine && startLine + rows,
     endLine: endLine && endLine + rows,
     scope: scope && { name: scope.name, start_line: scope.start_line + rows, end_line: scope.end_line + rows },
   };

@@ -7,13 +7,19 @@ export interface Tag {
   column: number;
   name: string;
   kind: string;
-  /** Only a definition has one. */
+  /** Only a definition has a range. It starts above `line` where decorators or a wrapped signature come first. */
+  startLine?: number;
   endLine?: number;
   /** The type that a definition belongs to, or the name written in front of a reference. */
   owner?: string;
   /** A definition that nothing outside its function can refer to. */
   local?: boolean;
   scope?: Scope;
+}
+
+/** A definition as the scope of what it holds. */
+export function scopeOf({ name, line, startLine = line, endLine = line }: Tag): Scope {
+  return { name, start_line: startLine, end_line: endLine };
 }
 
 /** In the file's order, with one tag for each name on a line: its definition, or else its first use. */
@@ -27,7 +33,7 @@ export function onePerLine(tags: Tag[]): Tag[] {
   return [...chosen.values()].sort((a, b) => a.line - b.line || a.column - b.column);
 }
 
-const STRIDE = 10;
+const STRIDE = 11;
 const OBJECT_BYTES = 200;
 
 /** A file's tags as one array and one string: a fifth of the size of the objects, and no hold on the file's text. */
@@ -42,9 +48,9 @@ export class PackedTags {
       text === undefined ? -1 : (ids.get(text) ?? ids.set(text, ids.size).size - 1);
     this.length = tags.length;
     this.cells = new Int32Array(tags.length * STRIDE);
-    tags.forEach(({ line, column, name, kind, endLine = 0, owner, local, scope }, index) => {
-      const around = [id(scope?.name), scope?.start_line ?? 0, scope?.end_line ?? 0];
-      this.cells.set([line, column, id(name), id(kind), endLine, id(owner), local ? 1 : 0, ...around], index * STRIDE);
+    tags.forEach(({ line, column, name, kind, startLine = 0, endLine = 0, owner, local, scope }, index) => {
+      const symbol = [line, column, id(name), id(kind), startLine, endLine, id(owner), local ? 1 : 0];
+      this.cells.set([...symbol, id(scope?.name), scope?.start_line ?? 0, scope?.end_line ?? 0], index * STRIDE);
     });
     this.strings = [...ids.keys()].join('\n');
   }
@@ -63,13 +69,14 @@ export class PackedTags {
         column: cells[at + 1],
         name: strings[cells[at + 2]],
         kind: strings[cells[at + 3]],
-        endLine: cells[at + 4] || undefined,
-        owner: cells[at + 5] < 0 ? undefined : strings[cells[at + 5]],
-        local: cells[at + 6] === 1,
+        startLine: cells[at + 4] || undefined,
+        endLine: cells[at + 5] || undefined,
+        owner: cells[at + 6] < 0 ? undefined : strings[cells[at + 6]],
+        local: cells[at + 7] === 1,
         scope:
-          cells[at + 7] < 0
+          cells[at + 8] < 0
             ? undefined
-            : { name: strings[cells[at + 7]], start_line: cells[at + 8], end_line: cells[at + 9] },
+            : { name: strings[cells[at + 8]], start_line: cells[at + 9], end_line: cells[at + 10] },
       });
     }
     return tags;

@@ -46,7 +46,9 @@ export class LineGrader {
     const grade = gradeOf(definition);
     if (this.names.has(name)) return grade;
     if (grade < Grade.definesValue || column >= start + name.length) return Grade.none;
-    return column >= start || this.parts.some((part) => name.includes(part)) ? Grade.definesLike : Grade.none;
+    // An earlier match on the line may hide one inside the name, which a whole word cannot be.
+    const holdsMatch = column >= start || (!this.pattern.word && this.parts.some((part) => name.includes(part)));
+    return holdsMatch ? Grade.definesLike : Grade.none;
   }
 
   private fold(name: string): string {

@@ -19,7 +19,8 @@ export function definitionOn(language: Language, line: string): Definition | und
   let first = 0;
   while (from < line.length && ((first = line.charCodeAt(from)) === SPACE || first === TAB)) from++;
   if (from === line.length || first === SLASH || (first === STAR && line[from + 1] === ' ')) return undefined;
-  return firstMatch(language.rules, line.endsWith('\r') ? line.slice(0, -1) : line, from);
+  const found = firstMatch(language.rules, line.endsWith('\r') ? line.slice(0, -1) : line, from);
+  return found?.kind === NOTHING ? undefined : found;
 }
 
 /** The definition by the first rule that matches at `from`, the line's first visible character. */
@@ -36,7 +37,6 @@ export function firstMatch(rules: readonly Rule[], line: string, from: number): 
     pattern.lastIndex = from;
     const match = pattern.exec(line);
     if (!match) continue;
-    if (kind === NOTHING) return undefined;
     const name = match[match.length - 1];
     return { name, kind: kind === KEYWORD ? match[1] : kind, start: pattern.lastIndex - name.length };
   }

@@ -1,16 +1,18 @@
 /** Reads a text into a tree of statements, by brackets and indentation, and only as far as it is asked to. */
 import type { Language } from '../languages';
 import { type NonCode, NonCodeScanner, blanked, lineEndAt } from './nonCode';
-import { ANGLES, matchesAt, re, sticky } from './rule';
+import { matchesAt, re, sticky } from './rule';
 
 export interface Statement {
   parent: Statement | undefined;
   /** Its first line of code. */
   first: CodeLine;
+  /** Its first line after any decorators. */
+  header: CodeLine;
   /** Its latest line that starts outside its brackets. */
   own: CodeLine;
   /** Its last line of code, once that is known. */
-  last: CodeLine | undefined;
+  last?: CodeLine;
   /** The number of its last line. It stays infinite when brackets are left open. */
   endLine: number;
   /** How many of the lines directly inside it start with a closing bracket. */
@@ -39,9 +41,11 @@ for (const pair of ['()', '[]', '{}']) {
   BRACKETS[pair.charCodeAt(1)] = -1;
 }
 const OPERATOR = /[.,:?|&=>+]|extends\b/y;
+/** Spares most lines the masking that the test for a decorator needs. */
+const DECORATOR_START = /[@#[]|template/y;
 const BLANK_LINE_NEXT = /\r?\n\r?\n/y;
-/** A label or a template header, which the lines indented under it do not continue. */
-const LABEL = sticky(re`(?:case\b[^]*|(?!class|struct)\w+(?: \w+)?\s?):$|template\s*${ANGLES}$`);
+/** A label, which the lines indented under it do not continue. */
+const LABEL = sticky(re`(?:case\b[^]*|(?!class|struct)\w+(?: \w+)?\s?):$`);
 /** No prefix or label is longer, and the limit keeps the cost of a line in proportion to it. */
 const MAX_PREFIX = 400;
 
@@ -75,9 +79,11 @@ export class Outline {
     return this.latest[line];
   }
 
-  /** Reads on to the statement's end, or until it has passed the offset `until`. */
-  finish(statement: Statement, until = Infinity): void {
-    while (!statement.last && this.offset < until && this.readLine());
+  /** Reads on to the statement's end, or until it is `reach` characters past the start of its header. */
+  finish(statement: Statement, reach = Infinity): void {
+    while (!statement.last && (this.offset < statement.header.start + reach || this.isDecorator(statement.header))) {
+      if (!this.readLine()) return;
+    }
   }
 
   /** The code from the start of a line that has been read, up to an offset, as one line. */
@@ -156,32 +162,41 @@ export class Outline {
     let relation: Relation = 'after';
     while (this.open && (relation = this.relate(code, this.open)) === 'after') this.close(this.open, true);
     if (this.open && isCloser(this.text, code)) this.open.closers++;
-    if (this.open && relation === 'continues') this.open.own = code;
-    else this.open = { parent: this.open, first: code, own: code, last: undefined, endLine: Infinity, closers: 0 };
+    if (this.open && relation === 'header') Object.assign(this.open, { header: code, own: code, closers: 0 });
+    else if (this.open && relation === 'continues') this.open.own = code;
+    else this.open = { parent: this.open, first: code, header: code, own: code, endLine: Infinity, closers: 0 };
     this.previous = code;
     if (this.comments.length > 0) this.comments = [];
   }
 
   private relate(code: CodeLine, statement: Statement): Relation {
     const { text, language } = this;
-    const { first, own } = statement;
+    const { first, header, own } = statement;
     if (code.depth !== first.depth) return code.depth > first.depth ? 'inside' : 'after';
     const previous = this.previous ?? own;
     const before = text[previous.end - 1];
     if (before === '\\') return 'continues';
     if (language.layout !== 'braces') {
-      if (language.closer && own !== first && matchesAt(language.closer, text, own.start)) return 'after';
+      if (language.closer && own !== header && matchesAt(language.closer, text, own.start)) return 'after';
       if (code.indent !== first.indent) return code.indent > first.indent ? 'inside' : 'after';
+      if (this.isDecorator(header)) return 'header';
       return this.starts(language.closer, code) || this.starts(language.continuation, code) ? 'continues' : 'after';
     }
     if (before === ';' || isCloser(text, code) || isCloser(text, first)) return 'after';
     if (before === '}') return code.indent >= first.indent && this.starts(OPERATOR, code) ? 'continues' : 'after';
-    if ((before === ':' || before === '>') && matchesAt(LABEL, this.between(first, previous), 0)) return 'after';
+    if (before === ':' && matchesAt(LABEL, this.between(first, previous), 0)) return 'after';
     if (code.indent > first.indent) return 'continues';
-    if (before === ',' && own === first) return 'after';
+    if (before === ',' && own === header) return 'after';
     if (this.starts(language.continuation, code)) return 'continues';
+    if (this.isDecorator(header)) return 'header';
     const isPrefix = language.prefix !== undefined && matchesAt(language.prefix, this.between(own, own), 0);
     return isPrefix && !matchesAt(BLANK_LINE_NEXT, text, previous.end) ? 'continues' : 'after';
+  }
+
+  private isDecorator(line: CodeLine): boolean {
+    const { decorator } = this.language;
+    if (!decorator || !matchesAt(DECORATOR_START, this.text, line.start)) return false;
+    return matchesAt(decorator, this.code(line, Math.min(line.end, line.start + MAX_PREFIX)), 0);
   }
 
   private starts(pattern: RegExp | undefined, code: CodeLine): boolean {
@@ -205,7 +220,8 @@ export class Outline {
   }
 }
 
-type Relation = 'inside' | 'continues' | 'after';
+/** A `header` goes on with a statement that has had only decorators so far. */
+type Relation = 'inside' | 'header' | 'continues' | 'after';
 
 export function isCloser(text: string, code: CodeLine): boolean {
   return BRACKETS[text.charCodeAt(code.start)] === -1;

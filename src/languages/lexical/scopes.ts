@@ -1,6 +1,6 @@
 import type { Scope } from '../../core/result';
 import { type Definition, definitionOn, firstMatch } from './definitions';
-import { isCallable, isContainer } from '../kinds';
+import { familyOf, isCallable, isContainer } from '../kinds';
 import type { Language } from '../languages';
 import { type NonCode, NonCodeScanner, blanked } from './nonCode';
 import { Outline, type Statement, isCloser } from './outline';
@@ -10,9 +10,9 @@ import { PARENS, matchesAt, re, sticky } from './rule';
 const MAX_HEAD = 1500;
 /** Real code is never nested deeper, and the limit bounds the work for one line. */
 const MAX_NESTING = 100;
-/** A block with parameters, or a wall of annotations. Directly inside a type it is a member, named by a rule or not. */
+/** A block with parameters. Directly inside a type it is a member, named by a rule or not. */
 const MEMBER_BLOCK = sticky(
-  re`[@\[].{500}|(?![(<]|#?\w+\??:\s)(?:[^=({]|(?<=operator\s?[^\w\s]{0,2})=)*(?:${PARENS}[^;{=(]*)+(?:\{|=>)`,
+  re`(?![(<]|#?\w+\??:\s)(?:[^=({]|(?<=operator\s?[^\w\s]{0,2})=)*(?:${PARENS}[^;{=(]*)+(?:\{|=>)`,
 );
 const PARAMETER = sticky(re`\w+\??:`);
 
@@ -24,36 +24,52 @@ export function maskNonCode(language: Language, text: string): string {
   return blanked(text, spans, 0, text.length);
 }
 
-/** For each 1-based line, the innermost named function, method or type that holds it, where that is certain. */
-export function scopesAt(language: Language, text: string, lines: number[]): (Scope | undefined)[] {
-  if (language.layout === 'none') return lines.map(() => undefined);
-  if (language.layout === 'sections') return sectionsAt(language, text, lines);
-  const finder = new ScopeFinder(language, text);
-  return lines.map((line) => finder.scopeAt(line));
+/** A scope, and the kind of the definition that makes it. */
+export interface Enclosing {
+  scope: Scope;
+  kind: string;
 }
 
-function sectionsAt(language: Language, text: string, lines: number[]): (Scope | undefined)[] {
+/** Gives the scopes that hold a 1-based line, from the innermost outwards, for as long as they are certain. */
+export function scopeFinder(language: Language, text: string): (line: number) => Iterable<Enclosing> {
+  if (language.layout === 'none') return () => [];
+  if (language.layout === 'sections') return sectionFinder(language, text);
+  const finder = new StatementScopes(language, text);
+  return (line) => finder.around(line);
+}
+
+/** The innermost scope of each line. */
+export function scopesAt(language: Language, text: string, lines: number[]): (Scope | undefined)[] {
+  const around = scopeFinder(language, text);
+  return lines.map((line) => {
+    const [innermost] = around(line);
+    return innermost?.scope;
+  });
+}
+
+function sectionFinder(language: Language, text: string): (line: number) => Enclosing[] {
   const rows = text
     .replace(/^\ufeff/, '')
     .trimEnd()
     .split('\n');
   const masked = maskNonCode(language, rows.join('\n')).split('\n');
-  const open: { level: number; scope: Scope }[] = [];
+  const open: (Enclosing & { level: number })[] = [];
   let lastFilled = 0;
-  const innermost = rows.map((row, index) => {
+  const sections = rows.map((row, index) => {
     const heading = masked[index].startsWith('#') ? definitionOn(language, row) : undefined;
     if (heading) {
       const level = row.search(/[^#]/);
       for (let top; (top = open.at(-1)) && top.level >= level; open.pop()) top.scope.end_line = lastFilled;
-      open.push({ level, scope: { name: heading.name, start_line: index + 1, end_line: rows.length } });
+      open.push({
+        level,
+        kind: heading.kind,
+        scope: { name: heading.name, start_line: index + 1, end_line: rows.length },
+      });
     }
     if (row.trim()) lastFilled = index + 1;
-    return open.at(-1)?.scope;
+    return open.toReversed();
   });
-  return lines.map((line) => {
-    const scope = innermost[line - 1];
-    return scope && line <= scope.end_line ? scope : undefined;
-  });
+  return (line) => sections[line - 1]?.filter(({ scope }) => line <= scope.end_line) ?? [];
 }
 
 interface Head {
@@ -63,7 +79,7 @@ interface Head {
   isBlock?: boolean;
 }
 
-class ScopeFinder {
+class StatementScopes {
   private readonly outline: Outline;
   private readonly heads = new Map<Statement, Head>();
 
@@ -74,25 +90,33 @@ class ScopeFinder {
     this.outline = new Outline(language, text);
   }
 
-  scopeAt(line: number): Scope | undefined {
+  *around(line: number): Generator<Enclosing> {
     let member: Head | undefined;
     let statement = this.outline.statementAt(line);
     for (let level = 0; statement && level < MAX_NESTING; statement = statement.parent, level++) {
       const head = this.headOf(statement);
       const { name, kind } = head.definition ?? { name: '', kind: '' };
-      const isScope = isContainer(kind) || (isCallable(kind) && this.hasBody(head));
+      const isScope = this.isScope(statement, head);
       if (isScope) this.outline.finish(statement);
       if (statement.endLine < line) continue;
-      if (kind === 'unsure') return undefined;
+      if (kind === 'unsure') return;
       if (isScope) {
         const isInUnnamedMember = isContainer(kind) && member !== undefined && this.isUnnamedMember(member);
-        if (isInUnnamedMember || (head.isBlock && statement.closers > 1)) return undefined;
-        if (!this.endsWell(statement) || this.isInMacro(statement)) return undefined;
-        return { name, start_line: statement.first.line, end_line: statement.endLine };
+        if (isInUnnamedMember || (head.isBlock && statement.closers > 1)) return;
+        if (!this.endsWell(statement, kind) || this.isInMacro(statement)) return;
+        yield { kind, scope: { name, start_line: statement.first.line, end_line: statement.endLine } };
       }
       member = head;
     }
-    return undefined;
+  }
+
+  /** Functions, types and modules are scopes. So is any other definition of several lines, at the top or in a type. */
+  private isScope(statement: Statement, head: Head): boolean {
+    const kind = head.definition?.kind ?? '';
+    if (isContainer(kind) || (isCallable(kind) && this.hasBody(head))) return true;
+    const { first, parent } = statement;
+    if (!familyOf(kind) || statement.endLine === first.line) return false;
+    return !parent || first.indent === 0 || isContainer(this.headOf(parent).definition?.kind ?? '');
   }
 
   private headOf(statement: Statement): Head {
@@ -131,16 +155,16 @@ class ScopeFinder {
   /** The statement as one line, less its middle if it is long. */
   private codeOf(statement: Statement): string {
     const { outline } = this;
-    const { first } = statement;
-    const limit = first.start + MAX_HEAD;
-    outline.finish(statement, limit);
-    if (this.language.layout !== 'braces') return outline.code(first, Math.min(first.end, limit));
-    if (statement.last && statement.last.end <= limit) return outline.code(first, statement.last.end);
-    const start = outline.code(first, limit);
+    outline.finish(statement, MAX_HEAD);
+    const { header } = statement;
+    const limit = header.start + MAX_HEAD;
+    if (this.language.layout !== 'braces') return outline.code(header, Math.min(header.end, limit));
+    if (statement.last && statement.last.end <= limit) return outline.code(header, statement.last.end);
+    const start = outline.code(header, limit);
     // Only a typedef has its name at its end. Reading to the end of every other statement would cost the whole file.
     if (!start.startsWith('typedef')) return start;
     outline.finish(statement);
-    const last = statement.last ?? first;
+    const last = statement.last ?? header;
     return `${start} ${outline.code(last, Math.min(last.end, last.start + MAX_HEAD))}`;
   }
 
@@ -159,8 +183,8 @@ class ScopeFinder {
   }
 
   /** Whether the statement ends as its first line promises. If not, some bracket or quote was misread. */
-  private endsWell(statement: Statement): boolean {
-    const { first, own, last, endLine } = statement;
+  private endsWell(statement: Statement, kind: string): boolean {
+    const { first, header, own, last, endLine } = statement;
     const { layout, closer } = this.language;
     if (!last || endLine === Infinity) return false;
     if (layout === 'braces' && last !== first && isCloser(this.text, last)) {
@@ -168,8 +192,8 @@ class ScopeFinder {
       if (this.text.startsWith('}(', last.start)) return false;
       return last.indent === first.indent || (own.indent > first.indent && last.indent >= own.indent);
     }
-    if (!closer) return true;
-    if (last === first) return /(?:\bend|\}),?\s*$|[\s)]=\s|\bdo:/.test(this.headOf(statement).code);
+    if (!closer || !(isCallable(kind) || isContainer(kind))) return true;
+    if (last === header) return /(?:\bend|\}),?\s*$|[\s)]=\s|\bdo:/.test(this.headOf(statement).code);
     return last === own && matchesAt(closer, this.text, last.start);
   }
 }

@@ -35,10 +35,11 @@ const ECMASCRIPT = `
   (#not-eq? @name "exports")) @function
 (assignment_expression left: (member_expression object: (_) @_to property: (_) @name)
   (#match? @_to "^(module[.])?exports$")) @variable
-(variable_declarator name: (identifier) @owner value: (object (pair key: (property_identifier) @name) @field))
+(variable_declarator name: (identifier) @owner value: (object (pair key: (property_identifier) @name) @variable))
 (function_expression name: (_) @name) @function
 (class name: (_) @name) @class
-[${JS_FUNCTION} (for_statement) (for_in_statement) (if_statement) (try_statement)] @local`;
+${JS_FUNCTION} @local
+[(for_statement) (for_in_statement) (if_statement) (try_statement)] @local`;
 
 export const JS = `${ECMASCRIPT}
 (field_definition property: [(property_identifier) (private_property_identifier)] @name value: ${JS_FUNCTION}) @method
@@ -48,7 +49,7 @@ export const JS = `${ECMASCRIPT}
 export const TS = `${ECMASCRIPT}
 (abstract_class_declaration name: (_) @name) @class
 (variable_declarator name: (identifier) @owner
-  value: (as_expression (object (pair key: (property_identifier) @name) @field)))
+  value: (as_expression (object (pair key: (property_identifier) @name) @variable)))
 (interface_declaration name: (_) @name) @interface
 (type_alias_declaration name: (_) @name) @type
 (enum_declaration name: (_) @name) @enum

@@ -3,7 +3,7 @@ import { lastName } from '../identifiers';
 import { isCallable, isContainer } from '../kinds';
 import type { Parsed } from './parser';
 import type { Source } from '../source';
-import type { Tag } from '../tags';
+import { scopeOf, type Tag } from '../tags';
 
 /** A stretch of the parsed text. One with a tag is a definition, or a block that lends a name. */
 export interface Region {
@@ -16,7 +16,8 @@ export interface Region {
   parent?: Region;
 }
 
-const VALUES = new Set(['variable', 'constant']);
+/** Inside a function these are local variables, or their like. */
+const LOCAL_KINDS = new Set(['variable', 'constant', 'declaration']);
 
 /** The regions of a tree, outer before inner, with each definition's kind, owner and scope settled by its place. */
 export function regionsOf({ root, query }: Parsed, source: Source): Region[] {
@@ -53,7 +54,8 @@ function regionOf({ captures }: QueryMatch, source: Source): Region | undefined 
     else if (!capture.name.startsWith('_')) whole = capture;
   }
   if (!whole) return undefined;
-  const range = { start: whole.node.startIndex, end: whole.node.endIndex };
+  const { first, last } = extentOf(whole.node);
+  const range = { start: first.startIndex, end: last.endIndex };
   if (!name) return { ...range, role: whole.name === 'import' ? 'import' : 'local' };
 
   const found = unwrap(name);
@@ -63,16 +65,38 @@ function regionOf({ captures }: QueryMatch, source: Source): Region | undefined 
   const column = '#:'.includes(line[start]) ? start + 1 : start;
   const text = source.identifiers.at(line, column);
   if (!text || found.node.isMissing) return { ...range, role: 'local' };
-  const end = whole.node.endPosition;
+  const end = last.endPosition;
   const tag: Tag = {
     line: row + 1,
     column,
     name: text,
     kind: found.isFunction && whole.name !== 'function' && whole.name !== 'type' ? kindOfPrototype(name) : whole.name,
+    startLine: first.startPosition.row + 1,
     endLine: Math.max(row + 1, end.column === 0 ? end.row : end.row + 1),
     owner: /^(?:this|exports|window|globalThis)$/.test(owner ?? '') ? undefined : (owner ?? found.owner),
   };
   return { ...range, role: whole.name === 'block' ? 'block' : 'definition', tag, nameAt: found.node.startIndex };
+}
+
+/** Nodes that put decorators, modifiers or a type around a definition. */
+const WRAPPER =
+  /^(?:decorated_definition|export_statement|(?:template|ambient|lexical|variable|(?:event_)?field|constant|const|property)_declaration)$/;
+const DECORATOR = /^(?:decorator|attribute_item)$/;
+
+/** The first and last nodes of a definition, with its decorators and all of its signature. */
+function extentOf(definition: Node): { first: Node; last: Node } {
+  let last = definition;
+  for (let outer; (outer = last.parent) && WRAPPER.test(outer.type); last = outer) {
+    // Each of several names in one declaration keeps its own range, as does each member of a Go group.
+    if (last.type === 'const_spec') break;
+    if ([last.previousNamedSibling, last.nextNamedSibling].some((other) => other?.type === last.type)) break;
+  }
+  let first = last;
+  for (let node = last.previousNamedSibling; node; node = node.previousNamedSibling) {
+    if (DECORATOR.test(node.type)) first = node;
+    else if (!node.isExtra) break;
+  }
+  return { first, last };
 }
 
 /** `void load() {};` is also a variable with an empty initializer, and the C++ grammar prefers that reading. */
@@ -107,13 +131,17 @@ export function nearest(region: Region | undefined, test: (region: Region) => bo
 const isCode = ({ role, tag }: Region): boolean => role === 'local' || (!!tag && isCallable(tag.kind));
 const isHolder = ({ role, tag }: Region): boolean => !!tag && (role === 'block' || isContainer(tag.kind));
 
-/** The symbol to name as the scope of something inside this region. A one-line variable tells nothing. */
+/** A value counts if it has several lines, and is not part of a function or of another value. */
+function isScope(region: Region): boolean {
+  const { tag, parent } = region;
+  if (!tag || isCode(region) || isHolder(region)) return tag !== undefined;
+  return tag.endLine !== tag.startLine && (!parent || isHolder(parent));
+}
+
+/** The scope of something inside this region. */
 export function scopeIn(region: Region | undefined): Tag['scope'] {
-  const tag = nearest(
-    region,
-    (outer) => !!outer.tag && (isCode(outer) || isHolder(outer) || outer.tag.endLine !== outer.tag.line),
-  )?.tag;
-  return tag && { name: tag.name, start_line: tag.line, end_line: tag.endLine ?? tag.line };
+  const tag = nearest(region, isScope)?.tag;
+  return tag && scopeOf(tag);
 }
 
 /** Adjusts a definition to where it stands. False if it is no symbol there, as a function's own variable is not. */
@@ -130,7 +158,7 @@ function settle({ parent, role }: Region, tag: Tag, members: Set<string>): boole
     tag.owner = tag.scope?.name;
     return tag.owner !== undefined && isNew(members, `${tag.owner}.${tag.name}`);
   }
-  if (inCode && (VALUES.has(tag.kind) || tag.kind === 'declaration' || tag.kind === 'field')) return false;
+  if (inCode && LOCAL_KINDS.has(tag.kind)) return false;
   tag.local = !!nearest(parent, (outer) => !!outer.tag && isCallable(outer.tag.kind));
   if (around && !inCode) tag.owner ??= around.tag?.name;
   if (tag.owner === undefined) return true;

@@ -2,13 +2,13 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Pace } from '../../core/pace';
 import type { Grammar } from '../languages';
 import { Grade, gradeOf } from '../kinds';
-import { addScopes, definitionAt, definitionTag, referenceAt } from '../lexicalTags';
+import { definitionAt, definitionTag, referenceAt, withScopes } from '../lexicalTags';
 import { rewriteMacros } from './macros';
 import type { Parsed, Parsers } from './parser';
 import { prune, type Keep, type Pruning } from './pruning';
 import { nearest, regionsOf, scopeIn, type Region } from './regions';
 import type { Place, Source, Wanted } from '../source';
-import type { Tag } from '../tags';
+import { scopeOf, type Tag } from '../tags';
 
 /** A tree takes about 40 bytes for each character, and wasm memory is never given back. */
 const MAX_PARSED = 400_000;
@@ -108,7 +108,7 @@ class TreeReader {
       const line = source.codeLines[place.row];
       if (!source.isCode(place) || NOT_CODE.test(line.slice(0, place.column + 1))) return undefined;
       const macro = this.macroAround(place.row);
-      if (macro) scope = { name: macro.name, start_line: macro.line, end_line: macro.endLine ?? macro.line };
+      if (macro) scope = scopeOf(macro);
     }
     return { ...referenceAt(source, place, kind), scope };
   }
@@ -120,7 +120,8 @@ class TreeReader {
     let last = row;
     while (last + 1 < lines.length && /\\\r?$/.test(lines[last].slice(-2))) last++;
     const isGuard = /_H(?:PP)?_*$/.test(found[2]) && !codeLines[row].slice(found[0].length).trim();
-    return { line: row + 1, column: found[1].length, name: found[2], kind: 'macro', endLine: last + 1, local: isGuard };
+    const tag = definitionTag(row, { name: found[2], kind: 'macro', start: found[1].length });
+    return { ...tag, endLine: last + 1, local: isGuard };
   }
 
   private macroAround(row: number): Tag | undefined {
@@ -141,8 +142,7 @@ class TreeReader {
       const index = this.rowStarts[row] + found.start;
       if (this.text.startsWith(found.name, index) && this.isMisread(index)) tags.push(definitionTag(row, found));
     }
-    addScopes(this.source, tags);
-    return tags;
+    return withScopes(this.source, tags);
   }
 
   /** Whether the top-level item at this index holds an error. */

@@ -15,6 +15,7 @@ const LINES: Record<string, string> = {
 4 export const «pick»: Picker = (
 4   private async «#flush»(force = false): Promise<{ done: boolean }> {
 4   static «create»(
+4   «constructor»(
 4   «resize»(width: number,
 4   get «size»() { return 1; }
 4 Queue.prototype.«push» = function (item) {
@@ -90,7 +91,7 @@ const LINES: Record<string, string> = {
 3 static DEFINE_MUTEX(«table_lock»);
 3 	«STATE_IDLE» = 1,
 2 int «find_slot»(int key);
-2 struct «ring»;
+0 struct ring;
 2 extern int «verbose»;
 0 	struct ring *p;
 0 	find_page(map, 1);
@@ -116,6 +117,8 @@ const LINES: Record<string, string> = {
 0 	       struct file *to, int flags);
 3   «kLastKind»  // no comma
 0   This code is under a BSD licence
+2   «Table»(const Options& options);
+0   Close(force);
 0   friend class Table;`,
   cc: String.raw`
 4 std::vector<std::pair<int, int>> Table::«Ranges»(int level) const {
@@ -126,7 +129,10 @@ const LINES: Record<string, string> = {
 0   std::string name = Name();
 0   Table::Open(path);
 0   std::sort(a.begin(), a.end());
-0 TEST(Table, Empty) {
+4 TEST(Table, «Empty») {
+3   Status «status_»;
+0   Random random(301);
+2   void «Close»(int force);
 0 using std::string;`,
   java: String.raw`
 4   @Override public static <T extends Comparable<T>> List<T> «sorted»(Map<String, T[]> items) throws IOException {
@@ -138,6 +144,7 @@ const LINES: Record<string, string> = {
 3   «RED»(1),
 2   int «size»();
 0       int total = 0;
+3   int «count» = 0;
 0     return sorted(items);
 0     new Store(1) {
 0     throw new Failure(
@@ -175,6 +182,7 @@ const LINES: Record<string, string> = {
 4 fun interface «Listener» {
 3   private val «cache»: Cache = Cache()
 2   abstract fun «close»(): Unit
+0         val total: Int = 1
 0   companion object {
 0 import a.Point`,
   swift: String.raw`

@@ -63,7 +63,7 @@ handle |   });
       'a.py',
       `
 Store | class Store:
-Store |     @cached
+load  |     @cached
 load  |     def load(
 load  |         self,
 load  |     ):
@@ -87,8 +87,8 @@ Store |     size = 1
       String.raw`
      | type (
 Pair | 	Pair struct {
-Pair | 		inner struct {
-Pair | 		}
+part | 		part struct {
+part | 		}
 Pair | 	}
      | )
 Load | func (p *Pair) Load() interface{} {
@@ -106,7 +106,7 @@ Reader |     impl<'a, R> Read for Reader<'a, R>
 Reader |     where
 Reader |         R: Seek,
 Reader |     {
-Reader |         #[inline]
+read   |         #[inline]
 read   |         fn read<F>(&'a self, f: F)
 read   |         where
 read   |             F: Fn(),
@@ -140,11 +140,11 @@ io     | }`,
     check(
       'a.rs',
       `
-      | macro_rules! wrap {
-      |     ($t:ty) => {
+wrap  | macro_rules! wrap {
+wrap  |     ($t:ty) => {
       |         fn template() {}
-      |     };
-      | }
+wrap  |     };
+wrap  | }
 check | fn check() {
 check |     assert!(
 check |         true);
@@ -171,8 +171,8 @@ parse   | }
 point_t | typedef struct {
 point_t | 	int x;
 point_t | } point_t;
-        | int prototype(int a,
-        | 	      int b);`,
+declare | int declare(int a,
+declare | 	      int b);`,
     ));
 
   it('reads C++ classes, templates and initializer lists', () =>
@@ -180,7 +180,7 @@ point_t | } point_t;
       'a.cc',
       `
       | namespace db {
-      | template <typename T>
+Table | template <typename T>
 Table |   class Table : public Base {
 Table |   public:
 Table |     void Close();
@@ -250,6 +250,29 @@ load  |       throws IOException {
 load  |     new Thread() { };
 load  |   }
 Store | }`,
+    ));
+
+  it('starts a definition at its decorators, and takes a value of several lines for a scope', () =>
+    check(
+      'a.ts',
+      `
+Panel | @Component({
+Panel |   selector: 'a(',
+Panel | })
+Panel | export class Panel {
+size  |   @Input()
+size  |   size: number;
+Panel |   name: string;
+open  |   @Listen('(')
+open  |   // Why.
+open  |   open() {
+open  |     const own = [
+open  |     ];
+open  |   }
+Panel | }
+KEYS  | const KEYS = [
+KEYS  | ];
+      | const ONE = 1;`,
     ));
 
   it('reads C# attributes, expression bodies and verbatim strings', () =>

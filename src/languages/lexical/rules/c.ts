@@ -40,6 +40,9 @@ const BODY = re`${PARENS}(?:${END}|\s*(?:\{|:(?!:)|(?:${AFTER_PARAMETERS})[^;{]*
 const WRAPPED_PARAMETERS = re`(?=\(\s*(?:$|[\w:]+(?:${ANGLES})?[\s*&]+\w))${OPEN_PARENS}`;
 const INLINE = re`(?=${TEMPLATE}(?:\w+\s+){0,3}(?:\w{0,9}_|force)?(?:inline|constexpr)\b|^static\b)`;
 const AFTER_BODY = re`\}[\s*]*(?:__\w+(?:${PARENS})?\s+)?(?!__)«»\s*(?:[;,]|__)`;
+const AFTER_FIELD = re`(?:;|\[[^=]*;|:\s*\d|,[^()]*;|(?<=_\s|^ {2}\S.{0,99})=|${UPPER_CASE}\()`;
+/** By a common convention, the name of a field ends with an underscore. */
+const MEMBER_NAME = re`${ID}(?<=_)`;
 const PLAIN_VARIABLE = re`(?:const )?(?:struct \w+|unsigned \w+|int|char|bool|long|void) \**«»`;
 
 /** Most lines are calls, assignments, control flow and wrapped parameters, and this turns them away in one step. */
@@ -55,7 +58,7 @@ export const C_PREFIX = sticky(
     re`(?<=[\w*&>]|__\(\(.{1,80}\)\)|[A-Z]\(.{1,80}\))${END}`,
 );
 
-/** A body behind a macro, as in `TEST(Suite, Case) {`. */
+/** A body behind a macro, as in `SYSCALL_DEFINE0(sync) {`. */
 export const C_BLOCKS: Rule[] = [atMargin('function', re`«${UPPER_CASE}»\s*${PARENS}\s*\{`)];
 
 const KEYWORD_RULES = when(re`[#}]|type|using|concept|namespace|inline n|template`, [
@@ -75,13 +78,14 @@ const TAG_RULES = when(re`template|(?:\w+ ){0,2}(?:struct|union|enum|class)\s+(?
       re`(?:(?:class|struct)\s+)?(?:${ATTRIBUTE}\s+(?!final\b)){0,2}${QUALIFIER}(?!class\b)` +
       re`«»(?:${ANGLES})?(?:\s+final)?(?:\s*(?:\{|:(?!:))|${END})`,
   ),
-  rule('declaration', re`${TEMPLATE}(?:struct|union|enum|class)\s+«»\s*;`),
+  rule(NOTHING, re`${TEMPLATE}(?:struct|union|enum|class)\s+«»\s*;`),
 ]);
 
 function functionRules(isHeader: boolean): Rule {
   return when(re`[^(;=]*\(|template|[^(;=]*operator`, [
     atMargin('variable', re`(?:static\s+)?(?:DEFINE_\w+|LIST_HEAD)\(«»\s*[,)]`),
     when(re`[^;{]*(?:\{|$)`, [
+      atMargin('function', re`(?:[A-Z]+_)?TEST\w*\((?:\w+, ?)*«»\)(?:\s*\{|${END})`),
       rule('function', re`${TYPES}${FUNCTION}${BODY}`),
       rule('function', re`${isHeader ? INLINE : '(?!extern)'}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`),
       ...(isHeader ? [indented('declaration', re`${ONE_LEVEL}${TYPES}${FUNCTION}${WRAPPED_PARAMETERS}`)] : []),
@@ -98,6 +102,10 @@ function functionRules(isHeader: boolean): Rule {
       ),
     ]),
     rule('field', re`${TYPES}\(\*\s*«»\)\s*(?:${PARENS}\s*[;=]|${OPEN_PARENS})`),
+    // In a header this is a constructor or destructor. In a source file, `Lock lock(&mutex);` is a local variable.
+    isHeader
+      ? indented('declaration', re`(?!${UPPER_CASE})(?=~|\w+\((?:const |\w+[&*]* \w))«~?${CAPITALIZED}»\(`)
+      : indented(NOTHING, re`${TYPES}«»\((?!\)|void\b|[^()]*[\w>](?:[*&]|\s+[*&]*\w))`),
     rule('declaration', re`${TYPES}(?!${ATTRIBUTE_NAME}\()${FUNCTION}\(`),
   ]);
 }
@@ -108,20 +116,17 @@ function functionRules(isHeader: boolean): Rule {
  */
 export function cRules(file: 'header' | 'source'): Rule[] {
   const isHeader = file === 'header';
-  const field: Rule[] = [
-    indented('field', re`${TYPES}«»\s*(?:;|\[[^=]*;|:\s*\d|,[^()]*;|(?<=_\s|^ {2}\S.{0,99})=|${UPPER_CASE}\()`),
-  ];
   return [
     when(MAY_DEFINE, [
       // The commonest of these lines by far, so they are spared the rules between.
-      isHeader ? indented('field', `${PLAIN_VARIABLE};`) : indented(NOTHING, `${PLAIN_VARIABLE}(?:;| = )`),
+      isHeader ? indented('field', `${PLAIN_VARIABLE};`) : indented(NOTHING, `${PLAIN_VARIABLE}(?<!_)(?:;| = )`),
       TAG_RULES,
       KEYWORD_RULES,
       functionRules(isHeader),
       rule('declaration', re`(?=extern\b)${TYPES}«»\s*[;,\[]`),
       atMargin('variable', re`${TYPES}(?!__[a-z_]+\s*[;=])«»\s*(?:[;=\[{]|,[^()]*;|__\w)`),
       indented('field', re`(?=static\s+const|constexpr\b)${TYPES}«»\s*[;=\[{]`),
-      ...(isHeader ? field : []),
+      indented('field', re`${TYPES}«${isHeader ? '' : MEMBER_NAME}»\s*${AFTER_FIELD}`),
       indented(
         'member',
         re`${ONE_LEVEL}(?!NULL\b)«${UPPER_CASE}|k${CAPITALIZED}»` + re`(?:\s*=(?!=)[^;]*$|(?:\s*,|(?<=\sk\w+))${END})`,

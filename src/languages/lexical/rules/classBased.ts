@@ -6,6 +6,7 @@ import {
   END,
   ID,
   KEYWORD,
+  NOTHING,
   ONE_LEVEL,
   OPEN_PARENS,
   PARENS,
@@ -28,10 +29,6 @@ const STATEMENT = oneOf(`return new else throw await yield case goto assert impo
 const TYPE_NAME = re`(?:${ID}(?:${ANGLES})?(?:\.|::)){0,8}${ID}(?:\s?${ANGLES})?`;
 const TYPE = re`(?!${STATEMENT})(?:${TYPE_NAME}|(?=\([^()]*,)${PARENS})(?:[?*]|\[,*\]){0,4}\s+`;
 
-/** Annotations or attributes on a line of their own. */
-export const ANNOTATION_PREFIX = sticky(re`(?:${ANNOTATION})+(?:${END}|${OPEN_PARENS})`);
-export const ATTRIBUTE_PREFIX = sticky(re`#?\[`);
-
 /** Members that start with their type, as in `static int count(...)`. */
 function typedMembers(marks: string, words: string): Rule[] {
   const some = `${marks}(?:${modifier(words)}${marks})+`;
@@ -52,6 +49,7 @@ function typedMembers(marks: string, words: string): Rule[] {
     indented('constructor', re`${marks}(?!${UPPER_CASE})«~?${CAPITALIZED}»\s*${PARENS}\s*(?:[{:]|throws\b)`),
     rule('field', re`(?!(?:final|const)\s+(?!static\b))${some}${TYPE}(?!this\b)«»(?:\s*[=;,{\[]|${END})`),
     indented('property', re`${marks}${TYPE}«»\s*\{\s*(?:get|set|init)\b`),
+    indented('field', re`const\s+${TYPE}«${CAPITALIZED}»\s*=`),
     // A local variable is seldom declared without a value.
     indented('field', re`${ONE_LEVEL}${any}${TYPE}«»;`),
     atMargin('variable', re`${any}${TYPE}«»\s*(?:=(?![=>])|;)`),
@@ -64,6 +62,8 @@ export const JAVA_RULES: Rule[] = [
     `public private protected static final abstract default synchronized native strictfp
     transient volatile sealed non-sealed`,
   ),
+  // No method's body is indented so little.
+  indented('field', re`(?<=^(?:\t| {2}))${ANNOTATIONS}(?:final\s+)?${TYPE}«»\s*=`),
   indented('member', re`(?<=^(?:\t{1,2}| {2}| {4}| {8}))«${UPPER_CASE}»(?:${PARENS})?(?:\s*[,;{])?${END}`),
 ];
 
@@ -104,6 +104,7 @@ export const KOTLIN_RULES: Rule[] = [
   rule('type', re`${KOTLIN}typealias\s+«»`),
   indented('constructor', re`${KOTLIN}«constructor»\s*\(`),
   variable(re`va[lr]\s+${RECEIVER}«»\s*=`),
+  indented(NOTHING, re`(?!${ONE_LEVEL})${ANNOTATIONS}va[lr]\s+«».*[^,]$`),
   rule('property', re`${KOTLIN}va[lr]\s+${RECEIVER}«»(?![.<])`),
   indented('member', re`(?<=^(?: {2}| {4}))«${UPPER_CASE}»(?:${PARENS})?[,;]${END}`),
 ];

@@ -46,7 +46,7 @@ export const JAVASCRIPT_RULES: Rule[] = [
   rule('method', re`${MEMBER}${METHOD}${PARENS}\s*(?:\{|:.*[\w>\])}'"](?<!=>|extends)\s*\{)`),
   rule('declaration', re`${MEMBER}${METHOD}${PARENS}:`),
   indented('method', re`(?!abstract\b)${MODIFIER}+${METHOD}(?:${OPEN_PARENS}|<$)`),
-  indented('method', re`${METHOD}(?=${TYPED_PARAMETER})${OPEN_PARENS}`),
+  indented('method', re`${METHOD}(?=${TYPED_PARAMETER}|(?<=\sconstructor))${OPEN_PARENS}`),
   rule(
     'function',
     re`${MEMBER}(?:${ID}\.){0,5}(?!exports\b)«#?${ID}»(?:: \w+(?:${ANGLES})?)?\s*=` +
@@ -66,4 +66,5 @@ const FIRST_LINE = re`(?:[^{(]|\{\}|\((?! )){1,200}?`;
 export const JAVASCRIPT_BLOCKS: Rule[] = [
   rule('function', re`${FIRST_LINE}(?<=[(\[]|, |= )(?:async )?function «»\s*${PARENS}\s*\{`),
   rule('unsure', re`${FIRST_LINE}\b«function»(?: \w|(?<=[^s] = function))`),
+  indented('field', re`«» = `),
 ];

@@ -26,9 +26,12 @@ export const PYTHON_RULES: Rule[] = [
   atMargin('variable', re`(?!${oneOf('else try except finally')})«»\s*(?:=(?!=)|:[^=]*=|:\s*[\w.]+(?:\[|$))`),
   indented('field', re`self\.«»\s*(?::[^=]*)?=(?!=)`),
   // A comma at the end marks a parameter or an argument.
-  indented('field', re`«${UPPER_CASE}» = (?!.*,$)`),
+  indented('field', re`«${UPPER_CASE}|__\w+__» = (?!.*,$)`),
   indented('field', re`${ONE_LEVEL}(?!${oneOf('else try except finally')})«»: [\w.]+(?:\[| [=|]|$)(?!.*,$)`),
 ];
+
+/** One line cannot tell a class's attribute from a local variable. */
+export const PYTHON_BLOCKS: Rule[] = [indented('field', re`«» = `)];
 
 const GO_STATEMENT = oneOf('return go defer if else for switch select case goto break continue var const type func');
 const GO_TYPE = re`(?:[*\[]|<-chan|\w)[\w.*\[\]]*(?:\{\}|\(.*|(?<=chan) \S+)?`;
@@ -62,11 +65,11 @@ export const RUST_RULES: Rule[] = [
   rule('constant', re`${RUST}(?:const|static)\s+(?:mut\s+|ref\s+)?«»\s*:`),
   rule(NOTHING, re`let\s+(?:mut\s+)?«»\s*[:=;](?!:)`),
   indented('field', re`(?=pub\b)${RUST}«»:(?!:)`),
-  indented('field', re`${ONE_LEVEL}(?![A-Z])«»: ${RUST_TYPE},${END}`),
+  indented('field', re`${ONE_LEVEL}(?![A-Z])«»: (?:&'\w+ [^,]+|${RUST_TYPE}),${END}`),
   indented(
     'member',
     re`${ONE_LEVEL}(?!${oneOf('Ok Err Some None Self')})«${CAPITALIZED}»` +
-      re`(?:(?=\([A-Z&(\[uifb#])${PARENS}| = [^;,]*| \{[^{}]*\})?,${END}`,
+      re`(?:(?=\((?:[A-Z&(\[uifb#]|\w+::))${PARENS}| = [^;,]*| \{[^{}]*\})?,${END}`,
   ),
 ];
 
