@@ -98,6 +98,7 @@ class Parser extends Scanner {
     let stacked = this.depth;
     for (let inner: Node = body; inner.kind === 'repeat'; inner = inner.body) stacked++;
     if (stacked > LIMITS.patternDepth) throw new RegexError(start, 'repetitions are nested too deeply');
+    if (from) this.skipSpace();
     const lazy = (this.take(/\?/y) !== null) !== Boolean(this.flags.U);
     items[items.length - 1] = { kind: 'repeat', min, max, lazy, body, start: body.start, end: this.at };
     return true;

@@ -20,6 +20,8 @@ export function forRipgrep(target: Target): { regex: string; decodes: boolean } 
   const decodes = wide.some((node) => target.engine === 'pcre2' || !canTakeByte(node, parents, target.tree));
   const edits = nodes.flatMap(([node, parent]): Edit[] => {
     const typed = target.source.slice(node.start, node.end);
+    if (node.kind === 'sequence') return spacesIn(node, node.items);
+    if (node.kind === 'repeat') return target.engine === 'pcre2' ? repeatForPcre(node, target.source) : [];
     let text = withLineEnds(node, parent, target.engine === 'pcre2' ? forPcre(node, typed) : typed, target);
     if (!decodes && matchesUndecodable(node)) text = `(?:${text}|(?-u:[\\x80-\\xff]))`;
     return text === typed ? [] : [{ start: node.start, end: node.end, text }];
@@ -28,11 +30,19 @@ export function forRipgrep(target: Target): { regex: string; decodes: boolean } 
   const regex = edit(target.source, edits).replace(/\\[^\0]|\\?\0/gs, (piece) =>
     piece.endsWith('\0') ? '\\x00' : piece,
   );
-  // Ripgrep puts the pattern in a group, whose `)` a closing comment would swallow.
-  const closed = /\(\?\w*x[\w-]*\).*#[^\n]*$/s.test(regex) ? `${regex}\n` : regex;
   // In CRLF mode, PCRE2 is shown each line with its bare line feed, and could match in or after that.
   const seesLineFeed = target.engine === 'pcre2' && target.reach === 'line';
-  return { regex: seesLineFeed ? `(?<!\\n)(?:${closed})` : closed, decodes };
+  return { regex: seesLineFeed ? `(?<!\\n)(?:${regex})` : regex, decodes };
+}
+
+/**
+ * Makes one space of each stretch that the `x` flag leaves out. PCRE2 knows fewer kinds of white space, and a comment
+ * at the end would swallow the `)` of the group that ripgrep puts around the pattern.
+ */
+function spacesIn(sequence: Node, items: Node[]): Edit[] {
+  return [...items.map(({ start }) => start), sequence.end]
+    .map((end, index) => ({ start: index === 0 ? sequence.start : items[index - 1].end, end, text: ' ' }))
+    .filter(({ start, end }) => start < end);
 }
 
 function matchesUndecodable(node: Node): boolean {
@@ -103,15 +113,34 @@ const PCRE_BOUNDARIES: Record<string, string> = {
 /** PCRE2 reads some of ripgrep's syntax as other things, without complaint. */
 function forPcre(node: Node, typed: string): string {
   if (node.kind === 'assert') return PCRE_BOUNDARIES[node.name] ?? typed;
-  if (node.kind !== 'char' && node.kind !== 'set') return typed;
-  if (node.kind === 'set' && node.items.some((item) => item.kind === 'compound')) {
-    throw new RegexError(
-      node.start,
-      'nested classes and set operations do not work beside look-around or back-references',
-    );
-  }
-  return typed.replace(/\\(?:[uU]\{(\w+)\}|u(\w{4})|U(\w{8})|.)/gs, (escape, ...digits: (string | undefined)[]) => {
-    const hex = escape === '\\v' ? 'b' : (digits[0] ?? digits[1] ?? digits[2]);
-    return hex ? `\\x{${hex}}` : escape;
+  if (node.kind === 'char') return /^\\[uUv]/.test(typed) ? memberForPcre(node.char.codePointAt(0) ?? 0) : typed;
+  if (node.kind !== 'set' || /^\\[dswp]/i.test(typed)) return typed;
+  // A class is written anew, since PCRE2 keeps its white space under the `x` flag.
+  const members = node.items.map((item) => {
+    if (item.kind === 'compound') {
+      const cause = 'nested classes and set operations do not work beside look-around or back-references';
+      throw new RegexError(node.start, cause);
+    }
+    if (item.kind === 'named') return item.text;
+    return memberForPcre(item.from) + (item.to > item.from ? `-${memberForPcre(item.to)}` : '');
   });
+  const set = `[${node.negated ? '^' : ''}${members.join('')}]`;
+  // This option keeps `[:alpha:]` and its like to ASCII.
+  return members.some((member) => member.startsWith('[:')) ? `(?aP:${set})` : set;
+}
+
+function memberForPcre(code: number): string {
+  const char = String.fromCodePoint(code);
+  return /[\p{L}\p{N}_]/u.test(char) ? char : `\\x{${code.toString(16)}}`;
+}
+
+/** PCRE2 has no repetition of a repetition, and takes `a+ ?` for `a+?`. Its own possessive `a++` is left to it. */
+function repeatForPcre({ body, end }: Node & { kind: 'repeat' }, source: string): Edit[] {
+  const typed = source.slice(body.end, end);
+  const text = typed.replace(/\p{White_Space}|#[^\n]*/gu, '');
+  if (body.kind !== 'repeat' || typed === '+') return [{ start: body.end, end, text }];
+  return [
+    { start: body.start, end: body.start, text: '(?:' },
+    { start: body.end, end, text: `)${text}` },
+  ];
 }

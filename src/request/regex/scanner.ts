@@ -12,6 +12,9 @@ const ASSERTIONS: Record<string, Assertion> = { A: 'A', z: 'z', b: 'b', B: 'B', 
 const HEX_DIGITS: Record<string, RegExp> = { x: /[\da-f]{2}/iy, u: /[\da-f]{4}/iy, U: /[\da-f]{8}/iy };
 const POSIX_CLASS = /\[:\^?(?:alnum|alpha|ascii|blank|cntrl|digit|graph|lower|print|punct|space|upper|word|xdigit):\]/y;
 
+/** What the `x` flag leaves out of a pattern. */
+const SPACE = /(?:\p{White_Space}|#[^\n]*)*/uy;
+
 export class UnclosedClass extends RegexError {}
 
 /** Reads the parts of a regex that stand for one character: escapes and bracket classes. */
@@ -50,7 +53,7 @@ export class Scanner {
   }
 
   skipSpace(): void {
-    if (this.verbose) this.take(/(?:\s|#[^\n]*)*/y);
+    if (this.verbose) this.take(SPACE);
   }
 
   escape(): Escape {
@@ -100,7 +103,13 @@ export class Scanner {
     const start = this.at;
     const first = this.member();
     this.skipSpace();
-    if (!this.take(this.verbose ? /-(?!\s*[\]-])\s*/y : /-(?![\]-]|$)/y)) return first;
+    const hyphen = this.at;
+    if (!this.take(/-/y)) return first;
+    this.skipSpace();
+    if (this.done || ']-'.includes(this.source[this.at])) {
+      this.at = hyphen;
+      return first;
+    }
     const last = this.member();
     if (first.kind !== 'range' || last.kind !== 'range') {
       throw new RegexError(start, 'a range needs a character at each end (write \\- for a hyphen)');

@@ -1,5 +1,9 @@
 /** Reads a pattern as its author meant it: a name, plain words, or a piece of code such as `class Foo`. */
+import { attempt } from '../../files/realPath';
 import { KEYWORDS } from '../../languages/kinds';
+import { namesOf, requirementOf, type Requirement } from '../../request/regex/literals';
+import { parseRegex, type Parsed } from '../../request/regex/parser';
+import { escapeRegex, type Node } from '../../request/regex/tree';
 
 export interface SymbolQuery {
   /** As typed. */
@@ -56,18 +60,7 @@ const PLAIN_WORDS = /^[\p{L}\p{N}_]+(?:(?: +|-)[\p{L}\p{N}_]+)+$/u;
 /** Code words that no name is made of. */
 const NOT_ENGLISH = /^(?:def|fn|func|const|var|let|pub|struct|typedef|impl|void|int) /;
 
-/** The alternatives at the top level of a regex. */
-function branchesOf(regex: string): string[] {
-  const branches = [''];
-  let depth = 0;
-  for (const [token] of regex.matchAll(/\\[^]|\[(?:\\[^]|[^\]\\])*\]|[^]/g)) {
-    if (token === '(') depth++;
-    else if (token === ')') depth--;
-    if (token === '|' && depth === 0) branches.push('');
-    else branches[branches.length - 1] += token;
-  }
-  return branches;
-}
+const parse = (regex: string): Parsed => parseRegex(regex, { i: false, s: false });
 
 /** A branch as the code that it stands for: no anchors, single spaces, punctuation unescaped. */
 function asCode(branch: string): string {
@@ -98,20 +91,21 @@ function phraseOf(code: string): Phrase | undefined {
   return named && phrase(named.name, true, named.qualifier);
 }
 
-/** Text that every match of one branch holds: its longest plain run outside brackets. */
-function hintOf(branch: string): string | undefined {
-  if (/\\[^wbds\W]|\(\?[a-z]*x/.test(branch)) return undefined;
-  const plain = branch
-    .replace(/\\[^]/g, '.')
-    .replace(/\{.*\}/, '?')
-    .replace(/[[(].*[\])]|[[(].*/, '.');
-  const runs = plain.replace(/[^][?*]/g, '.').match(/\w+/g) ?? [];
-  return runs.sort((a, b) => b.length - a.length)[0];
+/** Runs of word characters, as long as can be, of which every match holds one. An empty one says nothing. */
+function requiredRuns(requirement: Requirement): string[] {
+  if (typeof requirement === 'string') return [requirement.split(/\W/).sort((a, b) => b.length - a.length)[0]];
+  if ('any' in requirement) return requirement.any.flatMap(requiredRuns);
+  const shortest = (runs: string[]): number => Math.min(...runs.map((run) => run.length));
+  return requirement.all.map(requiredRuns).sort((a, b) => shortest(b) - shortest(a))[0] ?? [''];
 }
 
-function hintsOf(branch: string): (string | undefined)[] {
-  const group = /^(?:\(\?i\))?(?:\^|\\b)?\((?:\?:)?([^()?]*)\)(?:\$|\\b|\\?\(.*)?$/.exec(branch);
-  return (group ? branchesOf(group[1]) : [branch]).map(hintOf);
+/** A requirement is in lower case, so each run that was typed as a whole name gets its own case back. */
+function hintsOf(tree: Node): string[] {
+  const typed = namesOf(tree);
+  return requiredRuns(requirementOf(tree)).flatMap((run) => {
+    const names = typed.filter((name) => name.toLowerCase() === run);
+    return names.length > 0 ? names : [run];
+  });
 }
 
 /** Past this length a pattern is no piece of code that somebody typed, and the patterns above would take too long. */
@@ -121,30 +115,34 @@ const REGEX_GROUP = /^[^ (]*(?<!\\)\([^ ,()]+\)[^ (]*$/;
 
 export function readQuery({ pattern: typed, literal }: SymbolQuery): Reading {
   const phrases: Phrase[] = [];
-  const hints: (string | undefined)[] = [];
+  const hints: string[] = [];
   let direct = false;
-  for (const branch of literal ? [typed] : branchesOf(typed)) {
+  const { source, tree } = parse(literal ? escapeRegex(typed) : typed);
+  for (const node of tree.kind === 'choice' ? tree.items : [tree]) {
+    const branch = literal ? typed : source.slice(node.start, node.end);
     const code = literal ? branch.trim() : asCode(branch);
     const isCode = code.length <= MAX_PHRASE && (literal || !REGEX_GROUP.test(branch) || branch.includes('\\s'));
     const found = isCode ? phraseOf(code) : undefined;
-    // In literal text, what looks like a wildcard is none.
-    if (found && !(literal && /[.[(]|\\w/.test(found.name))) {
+    // What looks like a wildcard is none in literal text, or if it does not compile, as in `let x[n-1]`.
+    const name = found && !(literal && /[.[(]|\\w/.test(found.name)) && attempt(() => parse(found.name));
+    if (name) {
       phrases.push(found);
-      hints.push(...hintsOf(found.name));
+      hints.push(...hintsOf(name.tree));
     } else if (/^ *\w+ *$/.test(branch) && code !== branch) {
       phrases.push({ name: code, exact: true });
       hints.push(code);
     }
     // No name holds a space or `()`, but `a.b` may still mean `a_b`.
-    if (/^[\w ]* |\(\)$/.test(branch) && !/ [*?{]/.test(branch)) continue;
+    const hasSpace = node.kind === 'sequence' && node.items.some((item) => item.kind === 'char' && item.char === ' ');
+    if (hasSpace || branch.endsWith('()')) continue;
     direct = true;
-    hints.push(...(literal ? [/\w+/.exec(branch)?.[0]] : hintsOf(branch)));
+    hints.push(...hintsOf(node));
   }
   const text = typed.trim();
   const words = PLAIN_WORDS.test(text) && !(phrases.length > 0 && NOT_ENGLISH.test(text)) ? text : undefined;
   // A shell function may have hyphens in its name.
   if (words) return { direct, phrases, words, hints: direct ? [text] : phrases.map(({ name }) => name) };
-  return { direct, phrases, hints: hints.every((hint) => hint !== undefined) ? hints : undefined };
+  return { direct, phrases, hints: hints.includes('') ? undefined : [...new Set(hints)] };
 }
 
 export function queryKind(query: SymbolQuery): 'outline' | 'words' | 'name' {

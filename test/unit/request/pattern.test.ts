@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { compilePattern } from '../../../src/request/pattern';
 import { requirementOf, type Requirement } from '../../../src/request/regex/literals';
+import { Project } from '../../support/engine';
 
 const raw = String.raw;
 
@@ -78,6 +79,48 @@ describe('pattern repair', () => {
         () => compilePattern(typed, {}),
         (error: Error) => error.message.startsWith('InvalidPattern: ') && cause.test(error.message),
       );
+    });
+  }
+});
+
+describe('a pattern beside look-around', () => {
+  after(() => Project.closeAll());
+  const LINES = [
+    'total price',
+    'total_price',
+    'totalprice',
+    'total#price',
+    'total-price',
+    'totalÉprice',
+    'total__price',
+  ];
+  /** What stands between `total` and `price`, and the lines that it matches. */
+  const cases: Record<string, number[]> = {
+    '[ _]': [2],
+    '[ ^ _ ]': [1, 4, 5, 6],
+    '[_ # a comment\n]': [2],
+    '[ Z - a ]': [2],
+    '[Z - # a comment\n a]': [2],
+    '[ _ - ]': [2, 5],
+    [raw`[\ \#]`]: [1, 4],
+    '\u00a0_\u2003': [2],
+    '_\u0085': [2],
+    '_+ ?': [2, 3, 7],
+    '_{2} ?': [7],
+    '_{ 1, 2 }': [2, 7],
+    '_{1}{2}': [7],
+    '[[:^ascii:]]': [6],
+    '[[:upper:]_]': [2],
+  };
+  for (const engine of ['ripgrep', 'index'] as const) {
+    it(`means what it means alone (${engine})`, async () => {
+      const project = await Project.of(Object.fromEntries(LINES.map((line, at) => [`${at + 1}`, line])), { engine });
+      for (const [middle, lines] of Object.entries(cases)) {
+        for (const before of ['', raw`(?<!\w)`]) {
+          const rows = lines.map((line) => `${line}:1`);
+          await project.expect(`(?x)${before}total${middle}price # the end`, rows);
+        }
+      }
     });
   }
 });
