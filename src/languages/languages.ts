@@ -1,7 +1,8 @@
 /** The table of languages, with one row for each. */
 import { IDENTIFIERS, type IdentifierSyntax } from './identifiers';
 import { type Syntax, comment, heredoc, nesting, quoted, raw, syntaxOf, token } from './lexical/nonCode';
-import { ANNOTATION, OPEN_PARENS, type Rule, re, sticky } from './lexical/rule';
+import { type Rule } from './lexical/rule';
+import { ANNOTATION, OPEN_PARENS, re, sticky } from './lexical/shapes';
 import { C_BLOCKS, C_PREFIX, cRules } from './lexical/rules/c';
 import * as classBased from './lexical/rules/classBased';
 import { JAVASCRIPT_BLOCKS, JAVASCRIPT_RULES } from './lexical/rules/javascript';
@@ -40,8 +41,6 @@ export interface Language {
   closer?: RegExp;
   /** The start of a group whose members each read as if they had its keyword, such as Go's `type (`. */
   group?: RegExp;
-  /** The end of a line that opens a macro. What the macro makes of the definitions inside it is unknown. */
-  macro?: RegExp;
   /** The start of a line that is for a preprocessor, and no part of any statement. */
   directive?: RegExp;
 }
@@ -149,7 +148,6 @@ export const LANGUAGES: readonly Language[] = [
     blocks: keyword.RUST_BLOCKS,
     decorator: ATTRIBUTES,
     continuation: BRACE_OR_CLAUSE,
-    macro: sticky(re`(?<=\w!(?: \w{1,99})? ?[{(](?:.{0,99}=>)?)`),
     syntax: syntaxOf(
       SLASHES,
       NESTING_BLOCK,

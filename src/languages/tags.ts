@@ -64,6 +64,7 @@ export class PackedTags {
     const strings = this.strings.split('\n');
     const tags: Tag[] = [];
     for (let at = 0; at < cells.length; at += STRIDE) {
+      const scope = strings[cells[at + 8]];
       tags.push({
         line: cells[at],
         column: cells[at + 1],
@@ -71,12 +72,9 @@ export class PackedTags {
         kind: strings[cells[at + 3]],
         startLine: cells[at + 4] || undefined,
         endLine: cells[at + 5] || undefined,
-        owner: cells[at + 6] < 0 ? undefined : strings[cells[at + 6]],
+        owner: strings[cells[at + 6]],
         local: cells[at + 7] === 1,
-        scope:
-          cells[at + 8] < 0
-            ? undefined
-            : { name: strings[cells[at + 8]], start_line: cells[at + 9], end_line: cells[at + 10] },
+        scope: scope === undefined ? undefined : { name: scope, start_line: cells[at + 9], end_line: cells[at + 10] },
       });
     }
     return tags;

@@ -1,5 +1,6 @@
 import type { Language } from '../languages';
-import { KEYWORD, NOTHING, type Rule, matchesAt } from './rule';
+import { KEYWORD, NOTHING, type Rule } from './rule';
+import { matchesAt } from './shapes';
 
 export interface Definition {
   name: string;

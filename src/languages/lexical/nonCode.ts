@@ -1,4 +1,5 @@
 /** Finds comments and string literals. */
+import { escapeRegex } from '../../request/regex/tree';
 
 export interface Form {
   /** A regex for the opening mark, with no groups that capture. */
@@ -31,10 +32,6 @@ export interface NonCode {
 /** Strings inside the code inside strings go this deep at most, so that no text can exhaust the stack. */
 const MAX_INTERPOLATIONS = 16;
 
-function escaped(mark: string): string {
-  return mark.replace(/[^\w\s]/g, '\\$&');
-}
-
 export function syntaxOf(...forms: Form[]): Syntax {
   const source = forms.map((form) => `(${form.open})`).join('|') || '[]';
   return { forms, openers: new RegExp(source, 'g'), opener: new RegExp(source, 'y') };
@@ -47,7 +44,7 @@ export function comment(open: string, close?: Form['close']): Form {
 /** A form in which each further `nests` mark needs a closing mark of its own. */
 export function nesting(role: Form['role'], open: string, nests: string, close: string): Form {
   const escape = role === 'string' ? '\\\\[^]|' : '';
-  return { open, close, role, stops: new RegExp(`${escape}${escaped(nests)}|${escaped(close)}`, 'g'), nests };
+  return { open, close, role, stops: new RegExp(`${escape}${escapeRegex(nests)}|${escapeRegex(close)}`, 'g'), nests };
 }
 
 /** A string in which a backslash means nothing. */
@@ -57,7 +54,7 @@ export function raw(open: string, close: Form['close']): Form {
 
 /** A string with backslash escapes. */
 export function quoted(open: string, close: string, span: 'line' | 'lines', code?: string): Form {
-  const stops = [code && escaped(code), '\\\\(?:\\r\\n|[^])', escaped(close), span === 'line' && '\\n'];
+  const stops = [code && escapeRegex(code), '\\\\(?:\\r\\n|[^])', escapeRegex(close), span === 'line' && '\\n'];
   return { open, close, role: 'string', stops: new RegExp(stops.filter(Boolean).join('|'), 'g'), code };
 }
 
@@ -172,6 +169,9 @@ export class NonCodeScanner {
   }
 }
 
+/** Spaces in place of everything but line ends. */
+export const blank = (text: string): string => text.replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length));
+
 /** `text` from `from` to `to`, with the spans blanked. Line ends and the quotes around a string stay. */
 export function blanked(text: string, spans: Iterable<NonCode>, from: number, to: number): string {
   let result = '';
@@ -181,7 +181,7 @@ export function blanked(text: string, spans: Iterable<NonCode>, from: number, to
     const start = Math.max(offset, isQuoted ? span.start + 1 : span.start);
     const end = Math.min(to, isQuoted && text[span.end - 1] === text[span.start] ? span.end - 1 : span.end);
     if (start >= end) continue;
-    result += text.slice(offset, start) + text.slice(start, end).replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length));
+    result += text.slice(offset, start) + blank(text.slice(start, end));
     offset = end;
   }
   return result + text.slice(offset, to);

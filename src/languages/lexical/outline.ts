@@ -1,7 +1,7 @@
 /** Reads a text into a tree of statements, by brackets and indentation, and only as far as it is asked to. */
 import type { Language } from '../languages';
 import { type NonCode, NonCodeScanner, blanked, lineEndAt } from './nonCode';
-import { matchesAt, re, sticky } from './rule';
+import { matchesAt, re, sticky } from './shapes';
 
 export interface Statement {
   parent: Statement | undefined;
@@ -35,7 +35,8 @@ export interface CodeLine {
 }
 
 const TAB_STOP = 8;
-const BRACKETS = new Int8Array(128);
+/** By character code: 1 for an opening bracket, and -1 for a closing one. */
+export const BRACKETS = new Int8Array(2 ** 16);
 for (const pair of ['()', '[]', '{}']) {
   BRACKETS[pair.charCodeAt(0)] = 1;
   BRACKETS[pair.charCodeAt(1)] = -1;
@@ -110,6 +111,11 @@ export class Outline {
     if (isDirective) {
       for (let rest = code; rest && text[rest.end - 1] === '\\' && this.offset < text.length;) rest = this.scanLine(0);
       this.depth = depth;
+      // A directive of several lines is a statement to itself, and the one that it interrupts goes on after it.
+      if (code && this.line > code.endLine + 1) {
+        const directive = { ...statementFrom(code, this.open), last: code, endLine: this.line - 1 };
+        while (this.latest.length < this.line) this.latest.push(directive);
+      }
     } else if (code) {
       while (this.latest.length < code.line) this.latest.push(this.open);
       this.place(code);
@@ -132,10 +138,7 @@ export class Outline {
       let end = span ? span.start : lineEnd;
       while (offset < end && text.charCodeAt(offset) <= 32) offset++;
       while (end > offset && text.charCodeAt(end - 1) <= 32) end--;
-      for (let index = offset; index < end; index++) {
-        const char = text.charCodeAt(index);
-        if (char < 128) change += BRACKETS[char];
-      }
+      for (let index = offset; index < end; index++) change += BRACKETS[text.charCodeAt(index)];
       if (span && !span.isComment) end = span.end;
       if (offset < end) {
         if (code.start < 0) {
@@ -164,7 +167,7 @@ export class Outline {
     if (this.open && isCloser(this.text, code)) this.open.closers++;
     if (this.open && relation === 'header') Object.assign(this.open, { header: code, own: code, closers: 0 });
     else if (this.open && relation === 'continues') this.open.own = code;
-    else this.open = { parent: this.open, first: code, header: code, own: code, endLine: Infinity, closers: 0 };
+    else this.open = statementFrom(code, this.open);
     this.previous = code;
     if (this.comments.length > 0) this.comments = [];
   }
@@ -222,6 +225,10 @@ export class Outline {
 
 /** A `header` goes on with a statement that has had only decorators so far. */
 type Relation = 'inside' | 'header' | 'continues' | 'after';
+
+function statementFrom(first: CodeLine, parent: Statement | undefined): Statement {
+  return { parent, first, header: first, own: first, endLine: Infinity, closers: 0 };
+}
 
 export function isCloser(text: string, code: CodeLine): boolean {
   return BRACKETS[text.charCodeAt(code.start)] === -1;

@@ -4,7 +4,7 @@ import { familyOf, isCallable, isContainer } from '../kinds';
 import type { Language } from '../languages';
 import { type NonCode, NonCodeScanner, blanked } from './nonCode';
 import { Outline, type Statement, isCloser } from './outline';
-import { PARENS, matchesAt, re, sticky } from './rule';
+import { PARENS, matchesAt, re, sticky } from './shapes';
 
 /** A statement is judged by this many characters from its start, and by its last line. */
 const MAX_HEAD = 1500;
@@ -103,7 +103,7 @@ class StatementScopes {
       if (isScope) {
         const isInUnnamedMember = isContainer(kind) && member !== undefined && this.isUnnamedMember(member);
         if (isInUnnamedMember || (head.isBlock && statement.closers > 1)) return;
-        if (!this.endsWell(statement, kind) || this.isInMacro(statement)) return;
+        if (!this.endsWell(statement, kind)) return;
         yield { kind, scope: { name, start_line: statement.first.line, end_line: statement.endLine } };
       }
       member = head;
@@ -144,14 +144,6 @@ class StatementScopes {
     return { code, definition: block ?? definition, isBlock: block !== undefined };
   }
 
-  private isInMacro({ parent }: Statement): boolean {
-    const { macro } = this.language;
-    for (let level = 0; macro && parent && level < MAX_NESTING; parent = parent.parent, level++) {
-      if (matchesAt(macro, this.text, parent.own.end)) return true;
-    }
-    return false;
-  }
-
   /** The statement as one line, less its middle if it is long. */
   private codeOf(statement: Statement): string {
     const { outline } = this;
@@ -182,7 +174,7 @@ class StatementScopes {
     return this.language.layout === 'braces' && !definition && matchesAt(MEMBER_BLOCK, code, 0);
   }
 
-  /** Whether the statement ends as its first line promises. If not, some bracket or quote was misread. */
+  /** Whether the statement's last line is the kind that closes its first. If not, some bracket or quote was misread. */
   private endsWell(statement: Statement, kind: string): boolean {
     const { first, header, own, last, endLine } = statement;
     const { layout, closer } = this.language;

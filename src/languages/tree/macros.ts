@@ -1,7 +1,8 @@
 /** Rewrites what a grammar cannot read into plain code. Names that stay keep their line and column. */
 import type { Grammar } from '../languages';
+import { blank } from '../lexical/nonCode';
 
-/** A text beside its masked twin, so that patterns see only code and edits reach both. */
+/** A text and its copy with comments and strings blanked, so that patterns see only code and edits reach both. */
 class Draft {
   constructor(
     public text: string,
@@ -27,10 +28,6 @@ class Draft {
   erase(pattern: RegExp): void {
     this.replace(pattern, ([found]) => blank(found));
   }
-}
-
-function blank(text: string): string {
-  return text.includes('\n') ? text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length)) : ' '.repeat(text.length);
 }
 
 /** A directive goes on past a backslash, and to the end of a comment that starts in it. */

@@ -44,7 +44,7 @@ export class Parsers {
 
   constructor(private readonly wasmFolder: string) {}
 
-  /** The tree lives only while `use` runs. Undefined if the parser loses its way. */
+  /** The tree lives only while `use` runs. Undefined if the parser takes too many steps. */
   parse<T>(grammar: Grammar, text: string, pace: Pace, use: (parsed: Parsed) => Promise<T>): Promise<T | undefined> {
     return this.inTurn(async () => {
       const { parser, query } = this.loaded.get(grammar) ?? (await this.load(grammar));

@@ -2,7 +2,8 @@
  * Parsing is ten times slower than everything else here, and most of a file is code that a search does not ask
  * about. Emptying those lines leaves valid code in which every remaining name keeps its line, column and range.
  */
-import type { Grammar } from '../languages';
+import type { Grammar, Language } from '../languages';
+import { Outline, type Statement } from '../lexical/outline';
 import type { Source } from '../source';
 import { removableStatements, type Rows } from './statements';
 
@@ -22,10 +23,11 @@ export interface Keep {
 export type Pruning = (string | undefined)[];
 
 export function prune(source: Source, grammar: Grammar, keep: Keep): Pruning {
-  const { lines, codeLines } = source;
+  const { lines, codeLines, language } = source;
+  if (!language) return [];
   const pruning: Pruning = new Array<string | undefined>(lines.length);
-  const layout = source.language?.layout;
-  const bodies = layout === 'braces' ? bracedBodies(codeLines) : indentedBodies(source);
+  const { layout } = language;
+  const bodies = layout === 'braces' ? bracedBodies(codeLines) : indentedBodies(source, language);
   const empty = ({ first, last }: Rows): void => {
     // A conditional may open inside these rows and close outside them.
     for (let row = first; row <= last; row++) {
@@ -87,56 +89,25 @@ function bracedBodies(code: string[]): Body[] {
 }
 
 const INDENTED_HEADER = /^\s*(?:(?:async |private |protected )?def|class|module)\s/;
-/** Lines of a Ruby body that stand at the level of its header. */
-const OUTDENTED = /^\s*(?:rescue|ensure|else|private|protected)\b(?! def)/;
 
-function indentedBodies({ lines, codeLines, language }: Source): Body[] {
-  const hasCloser = language?.layout === 'closer';
-  const bodies: Body[] = [];
-  const open: { body: Body; indent: number }[] = [];
-  const close = (row: number, indent: number): void => {
-    for (let top = open.at(-1); top && top.indent >= indent; open.pop(), top = open.at(-1)) {
-      if (hasCloser) {
-        if (top.indent === indent && /^\s*end\b/.test(codeLines[row] ?? '')) top.body.last = row - 1;
-        continue;
-      }
-      let last = row - 1;
-      while (last >= top.body.first && /^\s*(?:#|$)/.test(lines[last])) last--;
-      top.body.last = last;
-    }
-  };
+/** The bodies of functions and types, from their first statement to their last. */
+function indentedBodies({ text, codeLines }: Source, language: Language): Body[] {
+  const outline = new Outline(language, text);
+  const bodies = new Map<Statement, Body>();
   for (let row = 0; row < codeLines.length; row++) {
-    const indent = codeLines[row].search(/\S/);
-    if (indent < 0 || (hasCloser && OUTDENTED.test(codeLines[row]))) continue;
-    close(row, indent);
-    const header = row;
-    row = endOfBrackets(codeLines, row);
+    const { first, parent } = outline.statementAt(row + 1) ?? {};
+    if (!parent || first?.line !== row + 1 || first.depth !== parent.first.depth || bodies.has(parent)) continue;
+    const header = parent.header.line - 1;
     if (!INDENTED_HEADER.test(codeLines[header])) continue;
-    const last = codeLines[row].trimEnd();
-    if (hasCloser ? /\bend$|,$/.test(last) : !last.endsWith(':')) continue;
-    const body = { header, first: row + 1, last: row };
-    bodies.push(body);
-    open.push({ body, indent });
+    outline.finish(parent);
+    const end = (parent.last ?? first).endLine - 1;
+    // Ruby's brackets are not counted, so a header that wraps cannot be told from its body.
+    const isSure = !language.closer || (!/[(,]\s*$/.test(codeLines[header]) && /^\s*end\b/.test(codeLines[end]));
+    bodies.set(parent, { header, first: row, last: !isSure ? header : language.closer ? end - 1 : end });
   }
-  close(codeLines.length, 0);
-  return bodies;
+  return [...bodies.values()];
 }
 
-/** The row on which the parentheses of a header are closed. Other lines are taken one at a time. */
-function endOfBrackets(code: string[], row: number): number {
-  if (!INDENTED_HEADER.test(code[row])) return row;
-  let depth = 0;
-  for (let at = row; at < Math.min(code.length, row + HEADER_ROWS); at++) {
-    for (const character of code[at]) {
-      if (character === '(' || character === '[') depth++;
-      else if (character === ')' || character === ']') depth--;
-    }
-    if (depth <= 0) return at;
-  }
-  return row;
-}
-
-const HEADER_ROWS = 100;
 const CONTAINER = /\b(?:class|interface|enum|record|trait|impl|namespace|mod|module)\s+[\w<][^=;]*$|^\s*impl\b/;
 const WRAPPER = /^[;!]?\(+(?:async )?(?:function\b|\()|^[;!]function\b|^\}\)?\(.*\bfunction\b|^(?:define|jQuery|\$)\(/;
 const FUNCTION = /\)[^(]*$|=>\s*\{\s*$/;

@@ -4,7 +4,7 @@
  * In a query, `@name` is the name being defined, and the capture around it is its kind and range. When two patterns
  * capture one name, the earlier wins. These captures are not kinds:
  * - `@owner` names the type that a definition belongs to, where nesting does not say so.
- * - `@block` lends its `@name` to what it holds without defining it, as Rust's `impl` does.
+ * - `@block` makes its `@name` the owner of what it holds without defining it, as Rust's `impl` does.
  * - `@local` is a nameless stretch of code whose variables are not symbols.
  * - `@import` makes every name inside it a reference.
  */

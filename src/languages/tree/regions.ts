@@ -5,7 +5,7 @@ import type { Parsed } from './parser';
 import type { Source } from '../source';
 import { scopeOf, type Tag } from '../tags';
 
-/** A stretch of the parsed text. One with a tag is a definition, or a block that lends a name. */
+/** A stretch of the parsed text. One with a tag is a definition, or a block that names the owner of its members. */
 export interface Region {
   start: number;
   end: number;
@@ -104,7 +104,7 @@ function kindOfPrototype(declarator: Node): string {
   return declarator.childForFieldName('value')?.type === 'initializer_list' ? 'function' : 'declaration';
 }
 
-/** Digs the name out of a declarator such as `*Store::load(int)`, or a type such as `&Store<T>`. */
+/** Finds the name in a declarator such as `*Store::load(int)`, or a type such as `&Store<T>`. */
 function unwrap(outer: Node): { node: Node; owner?: string; isFunction: boolean } {
   let node = outer;
   let owner: string | undefined;

@@ -1,4 +1,5 @@
 /** Finds the statements of brace languages that can be taken out whole without harm to those around them. */
+import { BRACKETS } from '../lexical/outline';
 import type { Source } from '../source';
 
 /** Rows, both included. */
@@ -18,10 +19,6 @@ interface Block {
 /** A line that goes on with the statement before it, though that seemed complete. */
 const GOES_ON = /^\s*(?:else|elseif|catch|finally|while|as|satisfies)\b|^\s*(?:[.?:,;=)\]>{+|&/-]|<\/)/;
 const NEEDED = /^\s*(?:(?:case|default)\b|#\s*(?:if|el|endif))/;
-
-const DEPTH_STEP = new Int8Array(2 ** 16);
-for (const bracket of '([{') DEPTH_STEP[bracket.charCodeAt(0)] = 1;
-for (const bracket of ')]}') DEPTH_STEP[bracket.charCodeAt(0)] = -1;
 
 /** In the order in which they end, so inner ones come before the statement that holds them. */
 export function removableStatements({ lines, codeLines, language }: Source): Rows[] {
@@ -47,7 +44,7 @@ export function removableStatements({ lines, codeLines, language }: Source): Row
     const endsInCode = lines[row].trimEnd().length === end;
     let closed: Block | undefined | false = false;
     for (let at = 0; at < end; at++) {
-      const step = DEPTH_STEP[code.charCodeAt(at)];
+      const step = BRACKETS[code.charCodeAt(at)];
       if (step > 0) open.push(at === end - 1 && endsInCode && code[at] === '{' ? blockAfter(code, row) : undefined);
       else if (step < 0 && open.length > 1) closed = open.pop();
     }

@@ -3,6 +3,7 @@ import type { Pace } from '../../core/pace';
 import type { Grammar } from '../languages';
 import { Grade, gradeOf } from '../kinds';
 import { definitionAt, definitionTag, referenceAt, withScopes } from '../lexicalTags';
+import { matchesAt } from '../lexical/shapes';
 import { rewriteMacros } from './macros';
 import type { Parsed, Parsers } from './parser';
 import { prune, type Keep, type Pruning } from './pruning';
@@ -13,7 +14,7 @@ import { scopeOf, type Tag } from '../tags';
 /** A tree takes about 40 bytes for each character, and wasm memory is never given back. */
 const MAX_PARSED = 400_000;
 const NAME_NODE = /identifier|^(?:name|constant|label_name|primitive_type|\w+_variable|metavariable|\w+_symbol)$/;
-const DEFINE = /^(\s*#\s*define\s+)([\p{ID_Continue}$]+)/u;
+const BLANKS = / +/y;
 /** What follows these is a file's name or free text. */
 const NOT_CODE = /^\s*#\s*(?:include|import|pragma|error|warning|region|endregion)\b|^\s*#\s*\w*$/;
 
@@ -26,10 +27,10 @@ export async function treeTags(
   pace: Pace,
 ): Promise<Tag[] | undefined> {
   const places = typeof wanted === 'string' ? undefined : source.places(wanted);
-  // C has no functions inside functions, and each body that is parsed is a chance for a macro to derail the parser.
+  // C has no functions inside functions, and each body that is parsed is a chance for a macro to cause a parse error.
   const isWhole = wanted === 'definitions' && grammar.macros !== 'c';
   const pruned = isWhole ? [] : prune(source, grammar, rowsToKeep(source, wanted, places));
-  // An error may come from a misjudged body, so the whole file gets a turn. In C, errors are the normal state.
+  // An error may come from a misjudged body, so the whole file is parsed next. In C, errors are the normal state.
   const canRetry = grammar.macros !== 'c' && source.text.length <= MAX_PARSED && pruned.includes('');
   const attempt = async (pruning: Pruning, isLast: boolean): Promise<Tag[] | undefined> => {
     const text = textToParse(source, grammar, pruning);
@@ -87,7 +88,9 @@ class TreeReader {
     for (const place of places) {
       if (pace.due) await pace.rest();
       const index = this.rowStarts[place.row] + place.column;
-      while (next < this.regions.length && this.regions[next].start <= index) next++;
+      // A name that was erased, such as an export macro, belongs to the code after it.
+      const at = matchesAt(BLANKS, this.text, index) ? BLANKS.lastIndex : index;
+      while (next < this.regions.length && this.regions[next].start <= at) next++;
       const region = nearest(this.regions[next - 1], (outer) => index < outer.end);
       const tag = defined.get(`${place.row + 1}:${place.column}`) ?? this.reference(place, index, region);
       if (tag?.name === place.name) tags.push(tag);
@@ -115,13 +118,12 @@ class TreeReader {
 
   private macroOn(row: number): Tag | undefined {
     const { codeLines, lines } = this.source;
-    const found = DEFINE.exec(codeLines[row]);
-    if (!found) return undefined;
+    const found = codeLines[row].includes('define') ? definitionAt(this.source, row) : undefined;
+    if (found?.kind !== 'macro') return undefined;
     let last = row;
     while (last + 1 < lines.length && /\\\r?$/.test(lines[last].slice(-2))) last++;
-    const isGuard = /_H(?:PP)?_*$/.test(found[2]) && !codeLines[row].slice(found[0].length).trim();
-    const tag = definitionTag(row, { name: found[2], kind: 'macro', start: found[1].length });
-    return { ...tag, endLine: last + 1, local: isGuard };
+    const isGuard = /_H(?:PP)?_*$/.test(found.name) && !codeLines[row].slice(found.start + found.name.length).trim();
+    return { ...definitionTag(row, found), endLine: last + 1, local: isGuard };
   }
 
   private macroAround(row: number): Tag | undefined {

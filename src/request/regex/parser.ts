@@ -18,10 +18,10 @@ export interface Parsed {
 /** Parses ripgrep's regex syntax, with PCRE2's look-around and back-references. Throws a `RegexError`. */
 export function parseRegex(source: string, flags: Flags): Parsed {
   const asText = new Set<number>();
-  const tree = new Parser(source, flags, asText).parse();
+  const tree = new Parser(source, asText, { ...flags, m: true, u: true }).parse();
   if (asText.size === 0) return { source, tree };
   // Errors are found in the text as typed, so that their positions are the caller's.
-  new Parser(source, flags, asText).parse();
+  new Parser(source, asText, { ...flags, m: true, u: true }).parse();
   const escapes = [...asText].map((start) => ({ start, end: start, text: '\\' }));
   return parseRegex(edit(source, escapes), flags);
 }
@@ -34,16 +34,10 @@ const GROUP_ROLES = [
 ] as const;
 
 class Parser extends Scanner {
-  private flags: Record<string, boolean>;
   private depth = 0;
   /** Bare `( )` pairs so far, and whether a `\(` waits for its `)`: a stray bracket could pair with these. */
   private pairs = 0;
   private textParenOpen = false;
-
-  constructor(source: string, flags: Flags, asText: Set<number>) {
-    super(source, asText);
-    this.flags = { ...flags, m: true, u: true };
-  }
 
   parse(): Node {
     const tree = this.choice();
@@ -185,7 +179,7 @@ class Parser extends Scanner {
     const pairsBefore = this.pairs;
     const body = this.choice();
     this.depth--;
-    this.setFlags(outer);
+    this.flags = outer;
     if (this.take(/\)/y)) {
       if (role === 'capture') this.pairs++;
     } else if (role !== 'capture') throw new RegexError(start, 'a group is never closed');
@@ -201,12 +195,7 @@ class Parser extends Scanner {
     const flags = { ...this.flags };
     for (const flag of match[1]) flags[flag] = true;
     for (const flag of match[2] ?? '') flags[flag] = false;
-    this.setFlags(flags);
-    return match[3];
-  }
-
-  private setFlags(flags: Record<string, boolean>): void {
     this.flags = flags;
-    this.verbose = Boolean(flags.x);
+    return match[3];
   }
 }

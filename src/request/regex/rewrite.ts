@@ -45,14 +45,16 @@ function spacesIn(sequence: Node, items: Node[]): Edit[] {
     .filter(({ start, end }) => start < end);
 }
 
+/** Whether a class holds this code point. `names` matches the named classes that do. */
+function holds({ items, negated }: Node & { kind: 'set' }, code: number, names: RegExp): boolean {
+  if (items.some((item) => item.kind === 'compound')) return false;
+  const inItem = (item: SetItem): boolean =>
+    item.kind === 'range' ? item.from <= code && item.to >= code : item.kind === 'named' && names.test(item.text);
+  return items.some(inItem) !== negated;
+}
+
 function matchesUndecodable(node: Node): boolean {
-  if (node.kind !== 'set') return node.kind === 'dot' || spells(node, '\ufffd');
-  if (node.items.some((item) => item.kind === 'compound')) return false;
-  const holds = (item: SetItem): boolean =>
-    item.kind === 'range'
-      ? item.from <= 0xfffd && item.to >= 0xfffd
-      : item.kind === 'named' && /^\\[SWDP]/.test(item.text);
-  return node.items.some(holds) !== node.negated;
+  return node.kind === 'set' ? holds(node, 0xfffd, /^\\[SWDP]/) : node.kind === 'dot' || spells(node, '\ufffd');
 }
 
 /** It must match every character outside ASCII, and never share one character's bytes with its like, as `..` could. */
@@ -95,12 +97,7 @@ function withLineEnds(node: Node, parent: Node | undefined, text: string, target
 function matchesEnd(node: Node, code: 10 | 13): boolean {
   if (node.kind === 'dot') return node.newline;
   if (node.kind !== 'set') return spells(node, String.fromCharCode(code));
-  if (node.items.some((item) => item.kind === 'compound')) return false;
-  const holds = (item: SetItem): boolean =>
-    item.kind === 'range'
-      ? item.from <= code && item.to >= code
-      : item.kind === 'named' && /^\\[sWDP]|:(?:space|cntrl|ascii|\^(?!space|cntrl|ascii))/.test(item.text);
-  return node.items.some(holds) !== node.negated;
+  return holds(node, code, /^\\[sWDP]|:(?:space|cntrl|ascii|\^(?!space|cntrl|ascii))/);
 }
 
 const PCRE_BOUNDARIES: Record<string, string> = {

@@ -20,13 +20,12 @@ export class UnclosedClass extends RegexError {}
 /** Reads the parts of a regex that stand for one character: escapes and bracket classes. */
 export class Scanner {
   at = 0;
-  /** The `x` flag: spaces and `#` comments are not part of the pattern. */
-  verbose = false;
 
   constructor(
     readonly source: string,
     /** Positions of special characters to read as text. */
     readonly asText: Set<number>,
+    protected flags: Record<string, boolean>,
   ) {}
 
   get done(): boolean {
@@ -53,7 +52,7 @@ export class Scanner {
   }
 
   skipSpace(): void {
-    if (this.verbose) this.take(SPACE);
+    if (this.flags.x) this.take(SPACE);
   }
 
   escape(): Escape {

@@ -12,12 +12,6 @@ export type SetItem =
   /** A nested class or a set operation, which only ripgrep's own engine knows. */
   | { kind: 'compound' };
 
-export interface CharNode extends Located {
-  kind: 'char';
-  char: string;
-  fold: boolean;
-}
-
 export interface SetNode extends Located {
   kind: 'set';
   negated: boolean;
@@ -28,10 +22,10 @@ export interface SetNode extends Located {
 export type Assertion = '^' | '$' | 'A' | 'z' | 'b' | 'B' | 'start' | 'end' | 'start-half' | 'end-half';
 
 export type Node =
-  | CharNode
   | SetNode
   | (Located &
       (
+        | { kind: 'char'; char: string; fold: boolean }
         | { kind: 'dot'; newline: boolean }
         | { kind: 'assert'; name: Assertion }
         | { kind: 'backreference' }

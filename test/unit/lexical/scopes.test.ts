@@ -136,13 +136,13 @@ io     | }`,
 | }();`,
     ));
 
-  it('gives no scope to a definition inside a Rust macro', () =>
+  it('takes a Rust macro for a scope', () =>
     check(
       'a.rs',
       `
 wrap  | macro_rules! wrap {
 wrap  |     ($t:ty) => {
-      |         fn template() {}
+inner |         fn inner() {}
 wrap  |     };
 wrap  | }
 check | fn check() {
@@ -161,8 +161,8 @@ parse   | static int
 parse   | parse(const char *line)
 parse   | __releases(lock)
 parse   | {
-parse   | #define OPEN \\
-parse   | 	{
+OPEN    | #define OPEN \\
+OPEN    | 	{
 parse   | 	for_each_word(word, line) {
 parse   | 	}
 parse   | out:

@@ -1,24 +1,6 @@
 /** C and C++, which have no keyword for a function or variable: a name is defined when types stand before it. */
-import {
-  ANGLES,
-  CAPITALIZED,
-  END,
-  ID,
-  KEYWORD,
-  NOTHING,
-  ONE_LEVEL,
-  OPEN_PARENS,
-  PARENS,
-  type Rule,
-  UPPER_CASE,
-  atMargin,
-  indented,
-  oneOf,
-  re,
-  rule,
-  sticky,
-  when,
-} from '../rule';
+import { KEYWORD, NOTHING, type Rule, atMargin, indented, rule, when } from '../rule';
+import { ANGLES, CAPITALIZED, END, ID, ONE_LEVEL, OPEN_PARENS, PARENS, UPPER_CASE, oneOf, re, sticky } from '../shapes';
 
 const STATEMENT = oneOf(`if else for while do switch case return goto break sizeof new delete throw catch using
   namespace co_return co_await co_yield static_assert friend(?=[^({]*;)`);
@@ -45,7 +27,7 @@ const AFTER_FIELD = re`(?:;|\[[^=]*;|:\s*\d|,[^()]*;|(?<=_\s|^ {2}\S.{0,99})=|${
 const MEMBER_NAME = re`${ID}(?<=_)`;
 const PLAIN_VARIABLE = re`(?:const )?(?:struct \w+|unsigned \w+|int|char|bool|long|void) \**«»`;
 
-/** Most lines are calls, assignments, control flow and wrapped parameters, and this turns them away in one step. */
+/** Most lines are calls, assignments, control flow and wrapped parameters, and this rules them out in one step. */
 const MAY_DEFINE =
   re`(?!(?:if|return|else|case|goto|for|while)\b)(?:` +
   re`\w+(?:[\s*&]+[\w(~<"{:](?![\w\s*,]*(?:\)(?<!\(\*.*)|,$))|<|::)|^\w+\s*\(|` +

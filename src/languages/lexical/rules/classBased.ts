@@ -1,27 +1,21 @@
 /** Languages whose members stand behind modifiers: Java, C#, Dart, Kotlin, Scala, Swift and PHP. */
+import { KEYWORD, NOTHING, type Rule, atMargin, indented, rule, variable } from '../rule';
 import {
   ANGLES,
   ANNOTATION,
   CAPITALIZED,
   END,
   ID,
-  KEYWORD,
-  NOTHING,
   ONE_LEVEL,
   OPEN_PARENS,
   PARENS,
-  type Rule,
   SQUARES,
   UPPER_CASE,
-  atMargin,
-  indented,
   modifier,
   oneOf,
   re,
-  rule,
   sticky,
-  variable,
-} from '../rule';
+} from '../shapes';
 
 const ANNOTATIONS = `(?:${ANNOTATION})*`;
 const STATEMENT = oneOf(`return new else throw await yield case goto assert import package using namespace if for

@@ -1,20 +1,5 @@
-import {
-  ANGLES,
-  ANNOTATION,
-  CAPITALIZED,
-  END,
-  ID,
-  KEYWORD,
-  OPEN_PARENS,
-  PARENS,
-  type Rule,
-  indented,
-  modifier,
-  oneOf,
-  re,
-  rule,
-  variable,
-} from '../rule';
+import { KEYWORD, type Rule, indented, rule, variable } from '../rule';
+import { ANGLES, ANNOTATION, CAPITALIZED, END, ID, OPEN_PARENS, PARENS, modifier, oneOf, re } from '../shapes';
 
 const EXPORT = `${modifier('export default declare abstract async')}*`;
 const MODIFIER = modifier('public private protected static readonly override abstract declare accessor async get set');

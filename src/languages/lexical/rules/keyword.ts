@@ -1,23 +1,6 @@
 /** Languages in which a keyword or a mark introduces each definition. */
-import {
-  ANGLES,
-  CAPITALIZED,
-  END,
-  ID,
-  KEYWORD,
-  NOTHING,
-  ONE_LEVEL,
-  PARENS,
-  type Rule,
-  UPPER_CASE,
-  atMargin,
-  indented,
-  modifier,
-  oneOf,
-  re,
-  rule,
-  variable,
-} from '../rule';
+import { KEYWORD, NOTHING, type Rule, atMargin, indented, rule, variable } from '../rule';
+import { ANGLES, CAPITALIZED, END, ID, ONE_LEVEL, PARENS, UPPER_CASE, modifier, oneOf, re } from '../shapes';
 
 export const PYTHON_RULES: Rule[] = [
   rule('function', re`(?:async\s+)?def\s+«»\s*[(\[]`),
