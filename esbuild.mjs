@@ -11,6 +11,7 @@ const locate = createRequire(script).resolve;
 
 const entries = {
   extension: 'src/extension.ts',
+  cli: 'src/mcp/cli.ts',
   engine: 'src/server/main.ts',
   indexer: 'src/engine/index/indexer.ts',
 };
@@ -37,6 +38,8 @@ export async function build(outdir, { bundles = Object.keys(entries), ripgrep = 
     platform: 'node',
     target: 'node20',
     external: ['vscode'],
+    // The other build of jsonc-parser loads its parts in a way that a bundler cannot follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     sourcemap,
     metafile: true,
     logLevel: 'warning',

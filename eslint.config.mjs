@@ -4,7 +4,7 @@ import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import tseslint from 'typescript-eslint';
 
 /** A layer may import from those before it. */
-const layers = 'core files request access languages engine search answer server host tool ui extension.ts'.split(' ');
+const layers = 'core files request access languages engine search answer server host mcp tool ui extension.ts'.split(' ');
 
 const layerZones = layers.slice(0, -1).map((layer, position) => ({
   target: `src/${layer}`,

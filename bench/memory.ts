@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { runScript } from '../dev/project';
 import { EngineClient } from '../src/host/client';
-import { builtFolder, installation, workspaceOf } from '../dev/engine';
+import { installation, workspaceOf } from '../dev/engine';
 import { folderWith } from '../dev/files';
 import { round, usageOf } from './measure';
 
@@ -24,7 +24,7 @@ async function measure([piece, times, ending]: (typeof INPUTS)[string], call: ob
   for (let written = 0; written < times; written += 10_000) fs.appendFileSync(path.join(folder, 'input.js'), block);
   fs.appendFileSync(path.join(folder, 'input.js'), ending);
   const host = { unsaved: () => [], indexing() {}, log: console.error };
-  const client = new EngineClient(path.join(await builtFolder(), 'engine.js'), await installation(), host);
+  const client = new EngineClient(await installation(), host);
   const workspace = workspaceOf([folder], { timeoutSeconds: 300 });
   try {
     await client.call('index', { workspace, fromScratch: false });

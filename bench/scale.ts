@@ -7,7 +7,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { runScript } from '../dev/project';
 import { EngineClient } from '../src/host/client';
-import { builtFolder, installation, workspaceOf } from '../dev/engine';
+import { installation, workspaceOf } from '../dev/engine';
 import { argumentPath, median, round, seeded, sum, usageOf } from './measure';
 import { drawRare } from './patterns';
 import { ripgrep } from './peers';
@@ -17,7 +17,7 @@ const PATTERNS = 3;
 async function measure(folder: string, compare: boolean) {
   const patterns = await drawRare(folder, PATTERNS, seeded(1));
   const parts = { ...(await installation()), ...(compare && { freshness: 'compare' }) };
-  const client = new EngineClient(path.join(await builtFolder(), 'engine.js'), parts, {
+  const client = new EngineClient(parts, {
     unsaved: () => [],
     indexing() {},
     log: console.error,

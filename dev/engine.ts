@@ -6,9 +6,10 @@ import { temporaryFolder } from './project';
 import type { Call, GrepResult, LineRow, Outcome } from '../src/core/result';
 import type { Caller, Workspace, WorkspaceFolder } from '../src/core/workspace';
 
+import { installationIn } from '../src/host/installation';
 import { Pipeline, type PipelineOptions } from '../src/server/pipeline';
 import type { Installation } from '../src/core/protocol';
-import { folderWith, onWindows, type Files } from './files';
+import { folderWith, type Files } from './files';
 
 let built: Promise<string> | undefined;
 
@@ -19,13 +20,7 @@ export function builtFolder() {
 }
 
 export async function installation(): Promise<Installation> {
-  const dist = await builtFolder();
-  return {
-    ripgrep: path.join(dist, 'bin', onWindows ? 'rg.exe' : 'rg'),
-    wasm: path.join(dist, 'wasm'),
-    indexerScript: path.join(dist, 'indexer.js'),
-    storage: folderWith({}, 'storage'),
-  };
+  return installationIn(await builtFolder(), folderWith({}, 'storage'));
 }
 
 export function workspaceOf(

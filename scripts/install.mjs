@@ -1,4 +1,4 @@
-// Runs before `npm start`, `npm test` and `npm run package`, so that each works in a fresh clone. It needs only Node.
+// Runs before `npm start`, `npm test` and either kind of packaging, so that each works in a fresh clone. It needs only Node.
 import fs from 'node:fs';
 import { fileURLToPath, URL } from 'node:url';
 import { npm } from '../dev/npm.mjs';
@@ -22,6 +22,8 @@ const stale = Object.entries(readJson('package-lock.json').packages).some(
 if (stale) {
   console.log('Installing dependencies.');
   const flags = ['--no-save', '--include=dev', '--include=optional', '--no-audit', '--no-fund'];
+  // A global install from Git runs this in a clone, and would pass on where it is to install.
+  flags.push('--global=false', '--location=project', '--prefix=.', '--ignore-scripts');
   try {
     npm(['install', ...flags], { cwd: fileURLToPath(root), stdio: 'inherit' });
   } catch (error) {

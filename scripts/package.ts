@@ -20,7 +20,7 @@ async function stage(target: Target): Promise<string> {
     fs.cpSync(path.join(projectRoot, file), path.join(folder, file));
   }
   const dist = path.join(folder, 'dist');
-  const sources = await build(dist, { ripgrep: ripgrepFor(target) });
+  const sources = await build(dist, { bundles: ['extension', 'engine', 'indexer'], ripgrep: ripgrepFor(target) });
   fs.writeFileSync(path.join(folder, 'ThirdPartyNotices.txt'), thirdPartyNotices(dist, sources));
   return folder;
 }

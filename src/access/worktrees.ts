@@ -16,12 +16,8 @@ const LARGEST_FILE = 1_000_000;
 export function worktreesOf(roots: Root[]): Map<Root, Root[]> {
   const found = new Map<Root, Root[]>();
   for (const root of roots) {
-    const top = checkoutOf(root.real);
-    const repository = top && repositoryOf(top);
-    if (!repository) continue;
-    const twins = checkoutsOf(repository)
-      .map((other) => path.join(other, path.relative(top, root.real)))
-      .filter((real) => !roots.some((open) => open.real === real) && realPath(real) === real)
+    const twins = twinsOf(root.real)
+      .filter((real) => !roots.some((open) => open.real === real))
       .map((real): Root => {
         const home = rootOf(roots, real);
         const prefix = home ? `${home.root.prefix}${home.relative}/` : absolutePrefix(real);
@@ -33,8 +29,16 @@ export function worktreesOf(roots: Root[]): Map<Root, Root[]> {
   return found;
 }
 
+/** The place of a real folder in each worktree of its repository. None is reached through a link. */
+export function twinsOf(folder: string): string[] {
+  const top = checkoutOf(folder);
+  const repository = top && repositoryOf(top);
+  const twins = repository ? checkoutsOf(repository).map((other) => path.join(other, path.relative(top, folder))) : [];
+  return twins.filter((twin) => realPath(twin) === twin);
+}
+
 /** The nearest folder, from this one up, that has a `.git`. */
-function checkoutOf(folder: string): string | undefined {
+export function checkoutOf(folder: string): string | undefined {
   if (statOf(path.join(folder, '.git'))) return folder;
   return path.dirname(folder) === folder ? undefined : checkoutOf(path.dirname(folder));
 }

@@ -22,7 +22,7 @@ export const LIMITS = {
   multilineBytes: 32 * 2 ** 20,
   /** An answer to a call with no `limit` has fewer bytes of text than this. A longer page ends early. */
   defaultBytes: 8_000,
-  /** So has any answer in chat. Copilot would move a longer one to a file, and show the model only its start. */
+  /** So has any answer in chat or over MCP. Copilot would move a longer one to a file, and show the model only its start. */
   chatBytes: 20_000,
   /** Bytes of text in any other answer. */
   textBytes: 1_000_000,

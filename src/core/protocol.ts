@@ -39,8 +39,9 @@ export type Reply<M extends Method> = ReturnType<Methods[M]>;
 export interface Installation {
   ripgrep: string;
   wasm: string;
+  engineScript: string;
   indexerScript: string;
-  /** A folder of the extension's own, for indexes. */
+  /** A folder of the product's own, for indexes. */
   storage: string;
 }
 

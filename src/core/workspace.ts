@@ -1,4 +1,4 @@
-/** The editor's state as one search needs it. Plain data, so that it crosses to the engine's process. */
+/** The folders and settings of one search. Plain data, so that it crosses to the engine's process. */
 
 export interface WorkspaceFolder {
   name: string;
@@ -21,6 +21,12 @@ export interface Workspace {
   allowedPaths: string[];
   ripgrepCommand: string[];
   index: boolean;
+}
+
+/** An encoding as a setting names it, in the one spelling that the engine knows. */
+export function encodingNamed(setting: unknown): string {
+  const isOther = typeof setting === 'string' && !/^(?:utf-?8(?:bom)?)?$/i.test(setting);
+  return isOther ? setting.toLowerCase().replace(/[-_]/g, '') : 'utf8';
 }
 
 /** A person's consent to search a place outside the workspace. */

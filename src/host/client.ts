@@ -40,13 +40,12 @@ interface Connection {
   sent: Map<string, unknown>;
 }
 
-/** The extension host's end of the engine. It starts the process on first use, and again after a crash. */
+/** An edge's end of the engine. It starts the process on first use, and again after a crash. */
 export class EngineClient {
   private connection: Connection | undefined;
   private nextId = 0;
 
   constructor(
-    private readonly script: string,
     private readonly installation: Installation,
     private readonly host: ClientHost,
   ) {}
@@ -98,13 +97,13 @@ export class EngineClient {
   }
 
   dispose(): void {
-    if (this.connection) this.close(this.connection, 'the window is closing');
+    if (this.connection) this.close(this.connection, 'it was stopped');
   }
 
   private connect(): Connection {
     // The host's own flags, such as an inspector's port, are not the engine's. A small young generation keeps it small.
     const execArgv = ['--max-semi-space-size=4'];
-    const child = fork(this.script, [JSON.stringify(this.installation)], {
+    const child = fork(this.installation.engineScript, [JSON.stringify(this.installation)], {
       execArgv,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

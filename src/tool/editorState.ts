@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Workspace, WorkspaceFolder } from '../core/workspace';
+import { encodingNamed, type Workspace, type WorkspaceFolder } from '../core/workspace';
 import type { UnsavedFile } from '../host/client';
 
 /** Reads the editor's folders, settings and unsaved files for the engine. */
@@ -99,10 +99,7 @@ function languageEncodingsIn(folder: vscode.WorkspaceFolder): WorkspaceFolder['l
 }
 
 function encodingIn(scope: vscode.ConfigurationScope | undefined): string {
-  const encoding = vscode.workspace.getConfiguration('files', scope).get<unknown>('encoding');
-  return typeof encoding === 'string' && !/^(?:utf-?8(?:bom)?)?$/i.test(encoding)
-    ? encoding.toLowerCase().replace(/[-_]/g, '')
-    : 'utf8';
+  return encodingNamed(vscode.workspace.getConfiguration('files', scope).get<unknown>('encoding'));
 }
 
 function readFolder(folder: vscode.WorkspaceFolder): WorkspaceFolder {

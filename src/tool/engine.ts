@@ -5,6 +5,7 @@ import type { Call, Outcome, Scope, Span } from '../core/result';
 import { clip, oneLine } from '../core/wording';
 import type { Caller } from '../core/workspace';
 import { EngineClient, type CallOptions } from '../host/client';
+import { installationIn } from '../host/installation';
 import type { Argument, Method, Reply, Request, RunRequest } from '../core/protocol';
 import type { Consent } from './consent';
 import { EditorState } from './editorState';
@@ -25,14 +26,8 @@ export class Engine implements SearchService, vscode.Disposable {
     private readonly consent: Consent,
     private readonly log: vscode.LogOutputChannel,
   ) {
-    const bundled = (...names: string[]): string => path.join(context.extensionPath, 'dist', ...names);
-    const installation = {
-      ripgrep: bundled('bin', process.platform === 'win32' ? 'rg.exe' : 'rg'),
-      wasm: bundled('wasm'),
-      indexerScript: bundled('indexer.js'),
-      storage: path.join(context.globalStorageUri.fsPath, 'indexes'),
-    };
-    this.client = new EngineClient(bundled('engine.js'), installation, {
+    const storage = path.join(context.globalStorageUri.fsPath, 'indexes');
+    this.client = new EngineClient(installationIn(path.join(context.extensionPath, 'dist'), storage), {
       unsaved: () => this.state.unsaved(),
       indexing: (percent) => this.indexing.fire(percent),
       log: (message) => log.error(message),

@@ -92,7 +92,7 @@ export class RootIndex {
   /** Opens the stored index, or builds one. */
   async start(fromScratch: boolean): Promise<void> {
     try {
-      await fs.mkdir(this.host.storage, { recursive: true });
+      await fs.mkdir(this.host.storage, { recursive: true, mode: 0o700 });
       if (fromScratch) await fs.rm(this.file, { force: true });
       this.blooms = await load(this.file);
       await this.freshness.catchUp('');

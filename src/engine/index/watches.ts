@@ -80,7 +80,7 @@ export class Watches {
       const timer = setTimeout(() => setImmediate(giveUp), BARRIER_TIMEOUT_MS);
       this.waiting.set(name, finish);
       try {
-        if (!this.own) fs.mkdirSync(this.storage, { recursive: true });
+        if (!this.own) fs.mkdirSync(this.storage, { recursive: true, mode: 0o700 });
         this.own ??= this.add(this.storage, (changed) => this.waiting.get(changed)?.());
         fs.closeSync(fs.openSync(path.join(this.storage, name), 'w'));
         fs.unlinkSync(path.join(this.storage, name));

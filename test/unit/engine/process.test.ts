@@ -23,8 +23,7 @@ describe("the engine's process", () => {
   const hanging = () => request({ ripgrepCommand: onSearch(`sleep 60 & echo $! > ${note}; wait`) });
   const start = async (script: string, parts = {}) =>
     new EngineClient(
-      script,
-      { ...(await installation()), ...parts },
+      { ...(await installation()), engineScript: script, ...parts },
       { unsaved: () => unsaved, indexing() {}, log: console.error },
     );
 
