@@ -5,17 +5,21 @@ import { until } from './until';
 
 export type ConfirmationButton = 'Allow in this Session' | 'Skip';
 
+/** A hover over the list of chats shows an earlier one, with the same classes, outside this part. */
+const CHAT = '.part.auxiliarybar';
+
 const newChatCommands = {
   Local: 'workbench.action.chat.newChat',
   Copilot: 'workbench.action.chat.openNewChatSessionInPlace.agent-host-copilotcli',
 };
 
 export function lastResponse({ page }: Editor): Locator {
-  return page.locator('.interactive-response').last();
+  return page.locator(`${CHAT} .interactive-response`).last();
 }
 
 /** Sends a prompt in a new chat of the editor's harness, with this agent and this tool set's model. */
 export async function sendInNewChat(editor: Editor, query: string, agent: string, toolSet: ToolSet): Promise<void> {
+  await editor.page.mouse.move(0, 0);
   await execute(editor, newChatCommands[editor.harness], ...(editor.harness === 'Copilot' ? ['sidebar'] : []));
   await lastResponse(editor).waitFor({ state: 'detached' });
 
@@ -34,7 +38,9 @@ export async function sendInNewChat(editor: Editor, query: string, agent: string
 /** Presses `button` in each of the turn's confirmations until the turn ends, and returns what they said. */
 export async function followTurn({ page }: Editor, button: ConfirmationButton): Promise<string[]> {
   const confirmation = page.locator('.chat-confirmation-widget2:visible').first();
-  const finished = page.locator('.interactive-response:not(.chat-response-loading) .chat-response-completed-at');
+  const finished = page.locator(
+    `${CHAT} .interactive-response:not(.chat-response-loading) .chat-response-completed-at`,
+  );
   const said: string[] = [];
   await until('the turn to end', async () => {
     if ((await confirmation.count()) === 0) return finished.count();
@@ -50,8 +56,8 @@ export async function followTurn({ page }: Editor, button: ConfirmationButton): 
 export async function chatRows(editor: Editor): Promise<string[]> {
   const response = lastResponse(editor);
   const folds = [
-    response.locator('.completed-response-summary[aria-expanded="false"]'),
-    response.locator('.chat-thinking-box > .chat-used-context-label > [aria-expanded="false"]'),
+    response.locator('.completed-response-summary[aria-expanded="false"]:visible'),
+    response.locator('.chat-thinking-box > .chat-used-context-label > [aria-expanded="false"]:visible'),
   ];
   for (const fold of folds) {
     await until('the steps to unfold', async () => (await fold.count()) === 0 || void (await fold.first().click()));

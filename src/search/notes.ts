@@ -63,7 +63,7 @@ export function linksNote(
   const isSearched = (real: string): boolean =>
     scopes.some((scope) => {
       const relative = paths.within(scope.root.real, real);
-      return relative !== undefined && scope.contains(relative) && !(scope.ignoring && scope.skips.hasFolder(relative));
+      return relative !== undefined && !['outside', 'skipped'].includes(scope.judge(relative, 'folder'));
     });
   const skipped = links.filter(([scope, relative]) => {
     const location = scope.locationOf(relative);
