@@ -12,10 +12,17 @@ import { attempt } from '../files/realPath';
 export const USAGE = `Agent Grep gives coding agents the grep_files tool.
 
 Usage:
-  agent-grep mcp [folder...] [flags]   Serve the tool over MCP on standard input and output
+  agent-grep setup [client...] [flags]  Register the tool with these clients, or with each one that is found
+  agent-grep mcp [folder...] [flags]    Serve the tool over MCP on standard input and output
   agent-grep --help | --version
 
-The workspace is the folders given, or else the client's, or else the working folder.
+The clients are claude, codex, opencode, gemini and copilot.
+
+Flags of setup:
+  --yes, -y                 Make the changes without asking
+  --remove                  Undo the registration
+
+The server's workspace is the folders given, or else the client's, or else the working folder.
 
 Flags of mcp, of which the first four may be repeated:
   --allow <folder>          Let a call's path lead into this folder outside the workspace
@@ -40,12 +47,21 @@ export interface ServerOptions {
   index: boolean;
 }
 
-export type Command = { name: 'help' | 'version' } | { name: 'mcp'; options: ServerOptions };
+export interface SetupOptions {
+  /** The clients' names. With none, it is each one that is found. */
+  clients: string[];
+  yes: boolean;
+  remove: boolean;
+}
+
+export type Command =
+  { name: 'help' | 'version' } | { name: 'mcp'; options: ServerOptions } | { name: 'setup'; options: SetupOptions };
 
 export function readCommand([name, ...args]: string[]): Command {
   if (name === 'help' || [name, ...args].some((word) => word === '--help' || word === '-h')) return { name: 'help' };
   if (name === '--version' || name === '-v') return { name: 'version' };
   if (name === 'mcp') return { name, options: readServerOptions(args) };
+  if (name === 'setup') return { name, options: readSetupOptions(args) };
   throw new UsageError(name === undefined ? 'give a command.' : `there is no command ${quote(name)}.`);
 }
 
@@ -58,6 +74,11 @@ function parsed<Options extends ParseArgsConfig['options']>(
   } catch (error) {
     throw new UsageError((error as Error).message.replace(/ To specify a positional.*/s, ''));
   }
+}
+
+function readSetupOptions(args: string[]): SetupOptions {
+  const { values, positionals } = parsed(args, { yes: { type: 'boolean', short: 'y' }, remove: { type: 'boolean' } });
+  return { clients: positionals, yes: values.yes ?? false, remove: values.remove ?? false };
 }
 
 function readServerOptions(args: string[]): ServerOptions {
