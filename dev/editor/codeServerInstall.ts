@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { installOnce } from '../installOnce';
 import { npm } from '../npm.mjs';
 import { cacheFolder } from '../project';
 import { unpackPackage } from '../unpack';
@@ -40,16 +41,6 @@ export function installCodeServer(harness: ChatHarness): string[] {
     writeSdkStandIn();
   }
   return [node, entryOf(harness)];
-}
-
-/** The stamp is written last, so an install that was interrupted starts again. */
-function installOnce(name: string, product: string, install: () => void): void {
-  const stamp = path.join(cacheFolder, `.done-${name}`);
-  if (fs.existsSync(stamp) && fs.existsSync(product)) return;
-  console.error(`Installing ${name} into ${cacheFolder}. This happens once.`);
-  fs.rmSync(stamp, { force: true });
-  install();
-  fs.writeFileSync(stamp, '');
 }
 
 function npmInstall(cwd: string, args: string[]): void {

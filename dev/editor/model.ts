@@ -47,7 +47,7 @@ export async function startModel(): Promise<ScriptedModel> {
       const offersTools = Boolean(body.tools?.length);
       if (offersTools) requests.push(body);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.end(reply(offersTools ? model.script(body) : undefined, `call_${requests.length}`));
+      response.end(chatReply(offersTools ? model.script(body) : undefined, `call_${requests.length}`));
     }),
   );
   const models = Object.entries(modelIds).map(([name, id]) => ({
@@ -64,7 +64,8 @@ export async function startModel(): Promise<ScriptedModel> {
   return model;
 }
 
-function reply(call: ToolCall | undefined, id: string): string {
+/** The event stream of a reply that makes this call, or else says "Done." */
+export function chatReply(call: ToolCall | undefined, id: string): string {
   const invocation = call && { name: call.name, arguments: JSON.stringify(call.input) };
   const says = call ? { tool_calls: [{ index: 0, id, type: 'function', function: invocation }] } : { content: 'Done.' };
   const choices = [
