@@ -26,15 +26,16 @@ export const NOTHING = 'nothing';
  * `shape` is a regex with `«»` where the name stands. A regex between the two marks replaces the usual identifier.
  * To stay linear, a shape never lets two neighbouring repeats take the same character.
  */
-export function rule(kind: string, shape: string, flags = ''): Naming {
+function naming(shape: string, atMargin: string | undefined, indented: string | undefined, flags = ''): Rule {
   const [before, name, after] = shape.split(/[«»]/);
-  return { pattern: sticky(`${before}(${name || ID})(?=${after})`, flags), atMargin: kind, indented: kind };
+  return { pattern: sticky(`${before}(${name || ID})(?=${after})`, flags), atMargin, indented };
 }
 
-export const atMargin = (kind: string, shape: string): Rule => ({ ...rule(kind, shape), indented: undefined });
-export const indented = (kind: string, shape: string): Rule => ({ ...rule(kind, shape), atMargin: undefined });
+export const rule = (kind: string, shape: string, flags = ''): Rule => naming(shape, kind, kind, flags);
+export const atMargin = (kind: string, shape: string): Rule => naming(shape, kind, undefined);
+export const indented = (kind: string, shape: string): Rule => naming(shape, undefined, kind);
 /** A variable, which is taken for a local one when it is indented. */
-export const variable = (shape: string): Rule => ({ ...rule('variable', shape), indented: NOTHING });
+export const variable = (shape: string): Rule => naming(shape, 'variable', NOTHING);
 
 export function when(test: string, rules: Rule[]): Rule {
   return { pattern: sticky(test), rules };

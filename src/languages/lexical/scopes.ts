@@ -116,6 +116,8 @@ class StatementScopes {
     if (isContainer(kind) || (isCallable(kind) && this.hasBody(head))) return true;
     const { first, parent } = statement;
     if (!familyOf(kind) || statement.endLine === first.line) return false;
+    // A run of macro calls reads as a signature that never ends.
+    if ((isCallable(kind) || kind === 'declaration') && !head.code.endsWith(';')) return false;
     return !parent || first.indent === 0 || isContainer(this.headOf(parent).definition?.kind ?? '');
   }
 

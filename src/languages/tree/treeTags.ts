@@ -129,7 +129,8 @@ class TreeReader {
   private macroAround(row: number): Tag | undefined {
     let first = row;
     while (first > 0 && /\\\r?$/.test(this.source.lines[first - 1].slice(-2))) first--;
-    return first < row ? this.macroOn(first) : undefined;
+    const macro = this.macroOn(first);
+    return macro?.endLine === macro?.line ? undefined : macro;
   }
 
   /** Definitions that the lexical rules are sure of, on rows where the parser met an error and found none. */

@@ -98,7 +98,7 @@ export const KOTLIN_RULES: Rule[] = [
   rule('type', re`${KOTLIN}typealias\s+«»`),
   indented('constructor', re`${KOTLIN}«constructor»\s*\(`),
   variable(re`va[lr]\s+${RECEIVER}«»\s*=`),
-  indented(NOTHING, re`(?!${ONE_LEVEL})${ANNOTATIONS}va[lr]\s+«».*[^,]$`),
+  indented(NOTHING, re`(?=[v@])(?!${ONE_LEVEL})${ANNOTATIONS}va[lr]\s+«».*[^,]$`),
   rule('property', re`${KOTLIN}va[lr]\s+${RECEIVER}«»(?![.<])`),
   indented('member', re`(?<=^(?: {2}| {4}))«${UPPER_CASE}»(?:${PARENS})?[,;]${END}`),
 ];
