@@ -20,12 +20,12 @@ const stale = Object.entries(readJson('package-lock.json').packages).some(
 );
 
 if (stale) {
-  console.log('Installing dependencies.');
+  console.error('Installing dependencies.');
   const flags = ['--no-save', '--include=dev', '--include=optional', '--no-audit', '--no-fund'];
   // A global install from Git runs this in a clone, and would pass on where it is to install.
   flags.push('--global=false', '--location=project', '--prefix=.', '--ignore-scripts');
   try {
-    npm(['install', ...flags], { cwd: fileURLToPath(root), stdio: 'inherit' });
+    npm(['install', ...flags], { cwd: fileURLToPath(root), stdio: ['inherit', 2, 2] });
   } catch (error) {
     console.error(error.message);
     process.exitCode = 1;
