@@ -27,7 +27,7 @@ export interface Pattern extends Parsed {
   hasNul: boolean;
   /** Files must be decoded first, for it to match the U+FFFD that the editor shows for an undecodable byte. */
   decodes: boolean;
-  /** Brackets were escaped to make `source`. */
+  /** What cannot be syntax was escaped to make `source`. */
   repaired: boolean;
   /** It holds something that only ripgrep can vouch for, such as a Unicode class's name or its compiled size. */
   needsRipgrepCheck: boolean;

@@ -28,9 +28,9 @@ export function readSearch(call: Call): Search {
   const mode = input.mode ?? 'lines';
   const pattern = compilePattern(input.pattern, input);
   const crossed = pattern.reach === 'crossing' && !input.literal;
-  // No name has a bracket in it, so symbols mode reads such a pattern as code, and does not run the repair.
+  // No name has a bracket or a backslash in it, so symbols mode reads such a pattern as code, and does not run the repair.
   if ((pattern.repaired || crossed) && mode !== 'symbols') {
-    const reasons = [pattern.repaired && 'stray brackets are text', crossed && '\\n crosses a line end'];
+    const reasons = [pattern.repaired && 'what cannot be syntax is text', crossed && '\\n crosses a line end'];
     const message = `Searched for \`${oneLine(clip(pattern.source, 500))}\`: ${reasons.filter(Boolean).join(', and ')}.`;
     notes.push({ code: 'pattern_repaired', message });
   }

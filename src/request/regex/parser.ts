@@ -10,7 +10,7 @@ export interface Flags {
 }
 
 export interface Parsed {
-  /** The pattern with every bracket that cannot be syntax escaped. */
+  /** The pattern with every bracket, anchor and backslash that cannot be syntax escaped. */
   source: string;
   tree: Node;
 }
@@ -18,12 +18,42 @@ export interface Parsed {
 /** Parses ripgrep's regex syntax, with PCRE2's look-around and back-references. Throws a `RegexError`. */
 export function parseRegex(source: string, flags: Flags): Parsed {
   const asText = new Set<number>();
-  const tree = new Parser(source, asText, { ...flags, m: true, u: true }).parse();
+  const parse = (): Node => new Parser(source, asText, { ...flags, m: true, u: true }).parse();
+  let tree: Node;
+  try {
+    tree = parse();
+  } catch (error) {
+    if (!(error instanceof RegexError && isInName(source, error.position))) throw error;
+    // The `\S` of `App\Services\Mail` is as little an escape as its `\M`.
+    for (const piece of source.matchAll(NAME_SEPARATORS)) if (piece[0] === '\\') asText.add(piece.index);
+    asText.add(error.position);
+    tree = parse();
+  }
   if (asText.size === 0) return { source, tree };
+  for (const [node] of nodesOf(tree)) if (isStrayAnchor(node, source, asText)) asText.add(node.start);
   // Errors are found in the text as typed, so that their positions are the caller's.
-  new Parser(source, asText, { ...flags, m: true, u: true }).parse();
+  parse();
   const escapes = [...asText].map((start) => ({ start, end: start, text: '\\' }));
   return parseRegex(edit(source, escapes), flags);
+}
+
+/** A lone backslash that stands before a part of a name or path. An escaped backslash and a class match whole. */
+const NAME_SEPARATORS = /\\(?=[A-Z]\w|[A-Z](?<![ABDPSW]))|(?<=[\w:])\\(?=[a-z][a-z\d_])|\\.|\[(?:\\.|[^\\\]])*\]/gs;
+
+/** Whether a bad escape is part of a name such as `App\Models\User`, and not another engine's `\Z`, `\K` or `\Q…\E`. */
+function isInName(source: string, at: number): boolean {
+  const [before, rest] = [source.slice(0, at), source.slice(at)];
+  if (/(?<!\\)\[[^\]]*$/.test(before) || /^\\Q.*\\E(?![a-z])/.test(rest)) return false;
+  if (rest.startsWith('\\K')) return /[A-Z]\w*$/.test(before) && /^\\K\w/.test(rest);
+  return /^\\(?![ux][\da-f]*\d)[a-z]\w/i.test(rest) || (/\w$/.test(before) && /^\\(?![EGHNRVZ])[A-Z]/.test(rest));
+}
+
+/** Text cannot follow the end of a line, or precede its start. So the `$` of `$this` and `${x}` is text too. */
+function isStrayAnchor({ kind, start, end }: Node, source: string, asText: Set<number>): boolean {
+  if (kind !== 'assert' || /\(\?\w*x/.test(source)) return false;
+  if (source[start] === '^') return /(?<!\\)[\w ]$/.test(source.slice(0, start));
+  const mayEndLine = /^(?:$|[|)*+?\r\n$^]|\\[nrsxuzbBDW]|\(\?|\(\\[nrs]|\[[\\^]|.[*?])/;
+  return source[start] === '$' && (asText.has(end) || !mayEndLine.test(source.slice(end)));
 }
 
 const AMBIGUOUS = 'and more than one bracket could be meant as text';
@@ -40,14 +70,7 @@ class Parser extends Scanner {
   private textParenOpen = false;
 
   parse(): Node {
-    const tree = this.choice();
-    for (const [node] of nodesOf(tree)) {
-      // `${x}` and `$(x` are text as a whole: nothing can follow the end of a line.
-      if (node.kind === 'assert' && this.source[node.start] === '$' && this.asText.has(node.end)) {
-        if ('{(['.includes(this.source[node.end])) this.asText.add(node.start);
-      }
-    }
-    return tree;
+    return this.choice();
   }
 
   private choice(): Node {

@@ -77,6 +77,9 @@ function canTakeByte(node: Node, parents: Map<Node, Node | undefined>, tree: Nod
 function withLineEnds(node: Node, parent: Node | undefined, text: string, target: Target): string {
   const { reach, crlf } = target;
   const pcre = target.engine === 'pcre2';
+  // Look-around could tell the middle of a CRLF from its start.
+  const notInCrlf = pcre && crlf && reach !== 'line' ? '(?!(?<=\\r)\\n)' : '';
+  if (node.kind === 'assert' && node.name === '$' && notInCrlf) return `(?:${notInCrlf}${text})`;
   if (node.kind === 'assert') return node.name === 'z' && reach === 'line' ? '(?m:$)' : text;
   // Only an optional one leaves CRLF mode on, and that mode refuses it.
   if (crlf && isOnly(node, '\r', '\r')) return '(?:)';
@@ -90,7 +93,7 @@ function withLineEnds(node: Node, parent: Node | undefined, text: string, target
   if (!crlf || isFreeRun || !(takesLf || takesCr)) return text;
   // The CR of a CRLF is never a character by itself. In CRLF mode a line starts after any other.
   const single = !takesCr ? text : pcre ? `(?!\\r\\n)${text}` : `${without('\\r')}|\\r(?m:^)`;
-  return `(?:${takesLf ? '\\r\\n|' : ''}${single})`;
+  return `(?:${takesLf ? `\\r\\n|${notInCrlf}` : ''}${single})`;
 }
 
 /** Whether the node is one character that may be a line feed (10) or a carriage return (13). */

@@ -61,7 +61,7 @@ export class Scanner {
     if (this.take(/[1-9]\d*|k<\w+>|k\{\w+\}|k'\w+'|g\{-?\w+\}|g-?\d+/y)) return { kind: 'backreference' };
     const boundary = this.take(/b\{((?:start|end)(?:-half)?)\}/y);
     if (boundary) return { kind: 'assert', name: boundary[1] as Assertion };
-    if (this.take(/[dswDSW]|[pP](?:\{[^}]*\}|[^{])/y))
+    if (this.take(/[dswDSW]|[pP](?:\{[^}]*\}|[CLMNPSZclmnpsz])/y))
       return { kind: 'named', text: this.source.slice(start, this.at) };
     const char = this.char();
     if (char in CONTROLS) return { kind: 'char', char: CONTROLS[char] };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { compilePattern } from '../../../src/request/pattern';
 import { requirementOf, type Requirement } from '../../../src/request/regex/literals';
-import { Project } from '../../support/engine';
+import { Project, underEachEngine } from '../../support/engine';
 
 const raw = String.raw;
 
@@ -24,6 +24,18 @@ describe('pattern repair', () => {
     '[]string{}': raw`\[]string\{}`,
     '[^[]+x': raw`[^\[]+x`,
     'x{2': raw`x\{2`,
+    '$this->get(': raw`\$this->get\(`,
+    'save($a, $b': raw`save\(\$a, \$b`,
+    '$.ajax(': raw`\$.ajax\(`,
+    'f(a ^ b': raw`f\(a \^ b`,
+    '^run($|^go$': raw`^run\($|^go$`,
+    [raw`App\Uploads\X`]: raw`App\\Uploads\\X`,
+    [raw`App\Providers`]: raw`App\\Providers`,
+    [raw`App\Kernel`]: raw`App\\Kernel`,
+    [raw`\bApp\Services\Mail\b|App\Auth`]: raw`\bApp\\Services\\Mail\b|App\\Auth`,
+    [raw`use\s+yii\base\Model\S*`]: raw`use\s+yii\\base\\Model\S*`,
+    [raw`new \RuntimeException($`]: raw`new \\RuntimeException\($`,
+    [raw`C:\Users\bob`]: raw`C:\\Users\\bob`,
   };
   for (const [typed, expected] of Object.entries(repairs)) {
     it(`reads ${typed} as ${expected}`, () => {
@@ -37,6 +49,7 @@ describe('pattern repair', () => {
       'arr[0]',
       raw`a\|b`,
       '$name',
+      raw`App\Services`,
       'f(x)',
       'a{2}',
       'a{ 2, 3 }',
@@ -63,7 +76,10 @@ describe('pattern repair', () => {
     'a{3,1}': /runs backwards/,
     'a{,3}': /lower bound/,
     'dir\\': /lone backslash, at position 4/,
-    [raw`C:\Users`]: /hex digits/,
+    [raw`\u12`]: /hex digits/,
+    [raw`end\Z`]: /not a known escape/,
+    [raw`key=\Kvalue`]: /not a known escape/,
+    [raw`\Qa.b\E`]: /not a known escape/,
     [raw`\q`]: /not a known escape/,
     [raw`[\w-.]`]: /for a hyphen/,
     '(?z)a': /no known kind of group/,
@@ -121,6 +137,28 @@ describe('a pattern beside look-around', () => {
           await project.expect(`(?x)${before}total${middle}price # the end`, rows);
         }
       }
+    });
+  }
+});
+
+underEachEngine('a repaired pattern', (project) => {
+  it('matches PHP as it is written', async () => {
+    const p = await project({ 'a.php': '<?php\nuse App\\Services\\Image;\n$this->disk->get($id);\n' });
+    assert.ok((await p.expect('$this->disk->get(', ['a.php:3'])).codes.includes('pattern_repaired'));
+    await p.expect(raw`App\Services\Image`, ['a.php:2']);
+    await p.grep({ pattern: raw`App\Uploads\Image::save`, mode: 'symbols' });
+  });
+});
+
+describe('look-behind', () => {
+  after(() => Project.closeAll());
+  for (const engine of ['ripgrep', 'index'] as const) {
+    it(`sees CRLF as one line end (${engine})`, async () => {
+      const p = await Project.of({ crlf: 'a;\r\nb\r\nc;\r\n', lf: 'a;\nb\nc;\n' }, { engine });
+      for (const pattern of [raw`(?<!;)\n`, raw`(?<![;\n])$`, raw`(?<!;)\s`])
+        await p.expect({ pattern, multiline: true }, ['crlf:2', 'lf:2']);
+      await p.expect(raw`(?<!;)\n`, ['crlf:2', 'lf:2']);
+      await p.expect(raw`(?<=;\n)b`, ['crlf:2', 'lf:2']);
     });
   }
 });
