@@ -23,10 +23,16 @@ export interface Rows {
   dataSize: number;
 }
 
+/** It stands on every page that has such rows, and a file with rows of both sorts is named on each side of it. */
+const UNLIKELY_MARK = '[less likely from here on: these may only share the name]';
+
 export function composeRows(candidates: RowCandidate[], lines: Lines, shape: Shape): Rows {
   const data: Data = { rows: new Map(), size: 0 };
-  const groups = [...groupByFile(candidates)];
-  const text = groups.map(([file, rows]) => composeFile(file, rows, lines.get(file), shape, data)).join('\n\n');
+  const byFile = (rows: RowCandidate[]): string[] =>
+    [...groupByFile(rows)].map(([file, own]) => composeFile(file, own, lines.get(file), shape, data));
+  const likely = byFile(candidates.filter((row) => !row.unlikely));
+  const unlikely = byFile(candidates.filter((row) => row.unlikely));
+  const text = [...likely, ...(unlikely.length > 0 ? [UNLIKELY_MARK] : []), ...unlikely].join('\n\n');
   const ordered = [...data.rows].sort(([a], [b]) => a.section - b.section).map(([, row]) => row);
   return {
     results: ordered.map(({ row }) => row),
@@ -88,7 +94,12 @@ function composeFile(
     if (shape.before > 0) row.before = context(line - shape.before, shape.before);
     if (shape.after > 0) row.after = context(end + 1, shape.after);
     if (scope) row.scope = scope;
-    const named = symbol && { name: symbol.name, kind: symbol.kind, role: symbol.role };
+    const named = symbol && {
+      name: symbol.name,
+      kind: symbol.kind,
+      role: symbol.role,
+      ...(candidate.unlikely && { unlikely: true }),
+    };
     data.rows.set(candidate, { row: { ...row, ...named }, column: windows[0]?.column ?? 0 });
 
     const label = labelOf(candidate, printed, allDefine);

@@ -29,6 +29,8 @@ export interface SymbolRow extends LineRow {
   name: string;
   kind: string;
   role: 'definition' | 'reference';
+  /** It may only share the name that was sought. */
+  unlikely?: boolean;
 }
 
 export interface CountRow {

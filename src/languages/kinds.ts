@@ -16,7 +16,7 @@ export const Grade = {
 const FAMILIES = {
   callable: {
     grade: Grade.defines,
-    kinds: 'function method constructor rpc',
+    kinds: 'function method setter constructor rpc',
     keywords: 'def fn fun func function method sub',
   },
   type: {
@@ -26,8 +26,12 @@ const FAMILIES = {
   },
   module: { grade: Grade.defines, kinds: 'module namespace', keywords: 'mod module' },
   macro: { grade: Grade.defines, kinds: 'macro', keywords: 'define macro_rules!' },
-  value: { grade: Grade.definesValue, kinds: 'constant variable property', keywords: 'const let var val typedef' },
-  dataMember: { grade: Grade.definesValue, kinds: 'field member', keywords: '' },
+  value: {
+    grade: Grade.definesValue,
+    kinds: 'constant variable property alias',
+    keywords: 'const let var val typedef',
+  },
+  dataMember: { grade: Grade.definesValue, kinds: 'field member key', keywords: '' },
   declaration: { grade: Grade.declares, kinds: 'declaration', keywords: '' },
   title: { grade: Grade.definesLike, kinds: 'heading file', keywords: '' },
 };

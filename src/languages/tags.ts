@@ -28,7 +28,9 @@ export function onePerLine(tags: Tag[]): Tag[] {
   for (const tag of tags) {
     const key = `${tag.line} ${tag.name}`;
     const other = chosen.get(key);
-    if (!other || (tag.endLine && !other.endLine)) chosen.set(key, tag);
+    if (!other || (!other.endLine && (tag.endLine || other.kind === 'part'))) chosen.set(key, tag);
+    // Uses with different qualifiers leave it open which the line is about.
+    else if (!other.endLine && other.owner !== tag.owner) other.owner = undefined;
   }
   return [...chosen.values()].sort((a, b) => a.line - b.line || a.column - b.column);
 }

@@ -27,6 +27,8 @@ export interface RowCandidate {
   /** The stamp that its file had when the row was found, if the search did not give its line. */
   stamp?: number;
   definition?: boolean;
+  /** It may only share the name that was sought. Such rows come after all others. */
+  unlikely?: boolean;
   scope?: Scope;
   symbol?: { name: string; kind: string; role: 'definition' | 'reference'; endLine?: number };
 }

@@ -11,6 +11,12 @@
 
 const JS_FUNCTION = '[(arrow_function) (function_expression) (generator_function)]';
 
+/** The keys of an object that stands in one of these nodes. One in an array is a row of data, and defines nothing. */
+function keysIn(nodes: string): string {
+  const keys = '(object (pair key: [(property_identifier) @name (string . (string_fragment) @name .)]) @key)';
+  return nodes.replace(/\w+/g, (node) => `(${node} ${keys})`);
+}
+
 const ECMASCRIPT = `
 (import_statement) @import
 (export_statement source: (_)) @import
@@ -35,21 +41,23 @@ const ECMASCRIPT = `
   (#not-eq? @name "exports")) @function
 (assignment_expression left: (member_expression object: (_) @_to property: (_) @name)
   (#match? @_to "^(module[.])?exports$")) @variable
-(variable_declarator name: (identifier) @owner value: (object (pair key: (property_identifier) @name) @variable))
+(export_specifier alias: (identifier) @name (#not-eq? @name "default")) @alias
+(namespace_export (identifier) @name) @alias
+${keysIn('variable_declarator export_statement assignment_expression pair arguments')}
 (function_expression name: (_) @name) @function
 (class name: (_) @name) @class
 ${JS_FUNCTION} @local
 [(for_statement) (for_in_statement) (if_statement) (try_statement)] @local`;
 
 export const JS = `${ECMASCRIPT}
+${keysIn('field_definition')}
 (field_definition property: [(property_identifier) (private_property_identifier)] @name value: ${JS_FUNCTION}) @method
 (field_definition property: [(property_identifier) (private_property_identifier)] @name) @field
 (assignment_expression left: (member_expression object: (this) property: (_) @name)) @attribute`;
 
 export const TS = `${ECMASCRIPT}
 (abstract_class_declaration name: (_) @name) @class
-(variable_declarator name: (identifier) @owner
-  value: (as_expression (object (pair key: (property_identifier) @name) @variable)))
+${keysIn('as_expression satisfies_expression public_field_definition')}
 (interface_declaration name: (_) @name) @interface
 (type_alias_declaration name: (_) @name) @type
 (enum_declaration name: (_) @name) @enum
@@ -164,15 +172,18 @@ export const C = `
 export const RUBY = `
 (class name: [(constant) @name (scope_resolution name: (_) @name)]) @class
 (module name: [(constant) @name (scope_resolution name: (_) @name)]) @module
+(method name: (setter) @name) @setter
 (program (method name: (_) @name) @function)
 (method name: (_) @name) @method
 (singleton_method name: (_) @name) @method
 (alias name: (_) @name) @method
 (assignment left: (constant) @name) @constant
 (call method: (identifier) @_call arguments: (argument_list (simple_symbol) @name)
-  (#match? @_call "^attr_(reader|writer|accessor)$")) @property
+  (#match? @_call "^([cm]?attr_(reader|writer|accessor)|class_attribute|delegate)$")) @property
+(call !receiver method: (identifier) @_call arguments: (argument_list . (simple_symbol) @name)
+  (#match? @_call "^(attribute|belongs_to|has_(one|many|and_belongs_to_many))$")) @property
 (call method: (identifier) @_call arguments: (argument_list . (simple_symbol) @name)
-  (#match? @_call "^(define_method|alias_method)$")) @method`;
+  (#match? @_call "^(define_method|alias_method|scope)$")) @method`;
 
 export const PHP = `
 (namespace_use_declaration) @import

@@ -17,7 +17,7 @@ export interface Region {
 }
 
 /** Inside a function these are local variables, or their like. */
-const LOCAL_KINDS = new Set(['variable', 'constant', 'declaration']);
+const LOCAL_KINDS = new Set(['variable', 'constant', 'declaration', 'key']);
 
 /** The regions of a tree, outer before inner, with each definition's kind, owner and scope settled by its place. */
 export function regionsOf({ root, query }: Parsed, source: Source): Region[] {
@@ -64,6 +64,7 @@ function regionOf({ captures }: QueryMatch, source: Source): Region | undefined 
   // A sigil is no part of the name: `#private`, `:symbol`.
   const column = '#:'.includes(line[start]) ? start + 1 : start;
   const text = source.identifiers.at(line, column);
+  if (whole.name === 'key' && text !== name.text) return undefined;
   if (!text || found.node.isMissing) return { ...range, role: 'local' };
   const end = last.endPosition;
   const tag: Tag = {
@@ -135,7 +136,7 @@ const isHolder = ({ role, tag }: Region): boolean => !!tag && (role === 'block' 
 function isScope(region: Region): boolean {
   const { tag, parent } = region;
   if (!tag || isCode(region) || isHolder(region)) return tag !== undefined;
-  return tag.endLine !== tag.startLine && (!parent || isHolder(parent));
+  return tag.kind !== 'key' && tag.endLine !== tag.startLine && (!parent || isHolder(parent));
 }
 
 /** The scope of something inside this region. */
@@ -146,7 +147,7 @@ export function scopeIn(region: Region | undefined): Tag['scope'] {
 
 /** Adjusts a definition to where it stands. False if it is no symbol there, as a function's own variable is not. */
 function settle({ parent, role }: Region, tag: Tag, members: Set<string>): boolean {
-  if (nearest(parent, (outer) => outer.role === 'import')) return false;
+  if (tag.kind !== 'alias' && nearest(parent, (outer) => outer.role === 'import')) return false;
   tag.scope = scopeIn(parent);
   if (role === 'block') return true;
   const around = nearest(parent, (outer) => isCode(outer) || isHolder(outer));
@@ -159,6 +160,11 @@ function settle({ parent, role }: Region, tag: Tag, members: Set<string>): boole
     return tag.owner !== undefined && isNew(members, `${tag.owner}.${tag.name}`);
   }
   if (inCode && LOCAL_KINDS.has(tag.kind)) return false;
+  if (tag.kind === 'key') {
+    // Directly in a class, it is an option of a decorator.
+    if (parent && isHolder(parent)) return false;
+    tag.owner = parent?.tag?.name;
+  }
   tag.local = !!nearest(parent, (outer) => !!outer.tag && isCallable(outer.tag.kind));
   if (around && !inCode) tag.owner ??= around.tag?.name;
   if (tag.owner === undefined) return true;

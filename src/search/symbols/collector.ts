@@ -106,6 +106,7 @@ export class Collector {
           definitionsOnly,
         };
         if (focus.names.size === 0) continue;
+        matcher.read(next.source);
         if (definersOnly && !seemsToDefine(next.source, focus)) postponed.push(next.open.file);
         else await this.add(next.open, focus);
       }

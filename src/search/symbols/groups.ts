@@ -6,7 +6,7 @@ import type { Tag } from '../../languages/tags';
 import type { RowGroup } from '../order';
 import type { Collector, TaggedFile } from './collector';
 import { hashOf, NameSet, rankFiles } from './graph';
-import type { Matcher } from './matcher';
+import { UNLIKELY, type Matcher } from './matcher';
 
 export interface SymbolGroup extends RowGroup, Omit<TaggedFile, 'file'> {
   /** Indexes into `tags`, the best first. */
@@ -14,7 +14,7 @@ export interface SymbolGroup extends RowGroup, Omit<TaggedFile, 'file'> {
   weight: number;
 }
 
-/** A row's section is its name's distance from what was sought, plus this for a reference. No distance is as large. */
+/** A row's section is its distance from what was sought, plus this for a reference. Only `UNLIKELY` counts for more. */
 const REFERENCES = 1_000;
 
 /** What a definition counts for in an outline. */
@@ -76,12 +76,16 @@ function worthOf({ kind, name, owner, local, line, endLine = line }: Tag, votes:
   return (WORTH.unused + votes) * sort * reach * (1 + Math.log10(endLine - line + 1));
 }
 
-/** One group for each file, with its rows from the top, for the sorts that keep a file's rows together. */
+export const isUnlikely = ({ section }: SymbolGroup): boolean => section >= UNLIKELY;
+
+/** For the sorts that keep a file's rows together, from the top: a group of its likely rows, and one of the rest. */
 export function byFile(groups: SymbolGroup[]): SymbolGroup[] {
-  const merged = new Map<TaggedFile['file'], SymbolGroup>();
-  for (const group of groups) {
-    const rows = group.rows.concat(merged.get(group.file)?.rows ?? []).sort((a, b) => a - b);
-    merged.set(group.file, groupOf(group, rows, 0));
-  }
-  return [...merged.values()];
+  return [0, UNLIKELY].flatMap((section) => {
+    const merged = new Map<TaggedFile['file'], SymbolGroup>();
+    for (const group of groups.filter((each) => isUnlikely(each) === section > 0)) {
+      const rows = group.rows.concat(merged.get(group.file)?.rows ?? []).sort((a, b) => a - b);
+      merged.set(group.file, groupOf(group, rows, section));
+    }
+    return [...merged.values()];
+  });
 }

@@ -1,10 +1,9 @@
-import { RE2JS } from 're2js';
 import type { SearchFile } from '../../engine/searchScope';
-import type { SymbolFiles } from './files';
-import { moduleName } from '../../languages/identifiers';
-import type { Phrase, Reading, SymbolQuery } from './query';
-import { isCallable, isType, KEYWORDS } from '../../languages/kinds';
+import type { Source } from '../../languages/source';
 import type { Tag } from '../../languages/tags';
+import type { SymbolFiles } from './files';
+import { PhraseFilter, same } from './phraseFilter';
+import type { Reading, SymbolQuery } from './query';
 
 /** One way to look for rows: which files, which names in them, and which of their tags. */
 export interface Matcher {
@@ -15,6 +14,8 @@ export interface Matcher {
   files(files: SymbolFiles): Promise<SearchFile[]>;
   /** Those of these names that can give a row. */
   accept(names: string[], files: SymbolFiles): Promise<string[]>;
+  /** Sees each file that holds an accepted name. */
+  read(source: Source): void;
   /** Sees every tag of an accepted name before any is judged. */
   survey(tag: Tag, path: string): void;
   /** How far a tag is from what was sought, 0 being nearest. Undefined if it is no row. */
@@ -24,61 +25,8 @@ export interface Matcher {
 /** The name itself; it in another letter case, or with another qualifier; and a longer name. */
 const Distance = { exact: 0, near: 1, part: 2 };
 
-const same = (a: string | undefined, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
-
-/** What a phrase picks from the tags of its name. Types are unknown, so that depends on what else was found. */
-class PhraseFilter {
-  private readonly regex: RE2JS;
-  private readonly keywords: string[];
-  private readonly seen = { member: false, inModule: false, written: false, kind: false };
-
-  constructor(
-    private readonly phrase: Phrase,
-    { ignoreCase, word }: SymbolQuery,
-  ) {
-    const source = `^(?:${phrase.name})${phrase.exact || word ? '$' : ''}`;
-    this.regex = RE2JS.compile(source, ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
-    this.keywords = phrase.keyword?.match(/\w+/g) ?? [];
-  }
-
-  matches(name: string): boolean {
-    return this.regex.matcher(name).find();
-  }
-
-  survey(tag: Tag, path: string): void {
-    const { qualifier } = this.phrase;
-    if (tag.endLine && this.keywords.includes(tag.kind)) this.seen.kind = true;
-    if (qualifier === undefined) return;
-    if (same(tag.owner, qualifier)) this.seen[tag.endLine ? 'member' : 'written'] = true;
-    else if (this.isInModule(tag, path, qualifier)) this.seen.inModule = true;
-  }
-
-  keeps(tag: Tag, path: string): boolean {
-    const { keywords } = this;
-    if (keywords.length > 0 && !(tag.endLine && keywords.some((word) => this.declares(word, tag)))) return false;
-    const { qualifier } = this.phrase;
-    if (qualifier === undefined || same(tag.owner, qualifier)) return true;
-    const { member, inModule, written } = this.seen;
-    if (tag.endLine) {
-      // With no such member, the qualifier is a variable, a namespace or a subclass, so any definition may be meant.
-      return member || inModule ? this.isInModule(tag, path, qualifier) : written || /^\p{Lu}/u.test(qualifier);
-    }
-    if (member) return !/^\p{Lu}/u.test(tag.owner ?? '') || tag.owner === 'Self';
-    return inModule && (tag.owner === undefined || tag.kind === 'import');
-  }
-
-  private isInModule(tag: Tag, path: string, qualifier: string): boolean {
-    if (!tag.endLine || tag.owner !== undefined) return false;
-    return same(moduleName(path), qualifier) || same(path.split('/').at(-2), qualifier);
-  }
-
-  /** `class Store` finds a struct too, unless there is a class: the caller may not know the language's word. */
-  private declares(keyword: string, { kind }: Tag): boolean {
-    if (KEYWORDS.get(keyword) === 'callable') return isCallable(kind) || kind === 'declaration' || kind === 'property';
-    if (KEYWORDS.get(keyword) !== 'type') return kind !== 'heading' && kind !== 'constructor';
-    return this.seen.kind && keyword !== 'type' ? kind === keyword : isType(kind);
-  }
-}
+/** Added to the distance of a tag that may only share the name, which puts it after every other row. */
+export const UNLIKELY = 10_000;
 
 /** Names by the search's own pattern, and by the phrases in it. */
 export class NameMatcher implements Matcher {
@@ -106,10 +54,15 @@ export class NameMatcher implements Matcher {
   async accept(names: string[], files: SymbolFiles): Promise<string[]> {
     const matches = this.reading.direct ? await files.matchNames(names) : [];
     return names.filter((name, index) => {
-      if (matches[index]) return this.direct.add(name);
       const filters = this.filters.filter((filter) => filter.matches(name));
-      return filters.length > 0 && this.filtersOf.set(name, filters);
+      if (filters.length > 0) this.filtersOf.set(name, filters);
+      if (matches[index]) this.direct.add(name);
+      return matches[index] || filters.length > 0;
     });
+  }
+
+  read(source: Source): void {
+    for (const filter of this.filters) filter.read(source);
   }
 
   survey(tag: Tag, path: string): void {
@@ -118,12 +71,17 @@ export class NameMatcher implements Matcher {
 
   distance(tag: Tag, path: string): number | undefined {
     const { name } = tag;
-    const kept = this.direct.has(name) || this.filtersOf.get(name)?.some((filter) => filter.keeps(tag, path));
-    if (!kept) return undefined;
-    const { hints = [], phrases } = this.reading;
-    // `store.load()` is surer to be a use of `Store.load` than `other.load()` is.
-    const isUnsure = !tag.endLine && phrases.some(({ qualifier }) => qualifier && !same(tag.owner, qualifier));
-    if (hints.includes(name.replace(/[?!]$/, ''))) return isUnsure ? Distance.near : Distance.exact;
-    return hints.some((hint) => same(hint, name)) ? Distance.near : Distance.part;
+    const verdicts = (this.filtersOf.get(name) ?? []).flatMap((filter) => filter.judge(tag, path) ?? []);
+    if (this.direct.has(name)) {
+      verdicts.push(this.filters.some((filter) => filter.isOtherSpelling(tag)) ? 'unlikely' : 'sure');
+    }
+    if (verdicts.length === 0) return undefined;
+    const isUnlikely = tag.kind === 'part' || verdicts.every((verdict) => verdict === 'unlikely');
+    const { hints = [] } = this.reading;
+    const stem = name.replace(/[?!]$/, '');
+    // `visible` is not quite `visible?`, unless a phrase spells that.
+    const isExact = hints.includes(stem) && (stem === name || this.filtersOf.has(name)) && verdicts.includes('sure');
+    const distance = isExact ? Distance.exact : hints.some((hint) => same(hint, stem)) ? Distance.near : Distance.part;
+    return distance + (isUnlikely ? UNLIKELY : 0);
   }
 }

@@ -22,6 +22,8 @@ export interface Phrase {
   keyword?: string;
   /** The `Store` of `Store.load`. */
   qualifier?: string;
+  /** The `?`, `!` or `=` with which Ruby ends a name. */
+  suffix?: string;
 }
 
 export interface Reading {
@@ -49,13 +51,14 @@ const DECLARATION = pattern(
     String.raw`(?:(?<qualifier>${ID})\.(?![*+]))?(?<name>${NAME})(?<rest>[ (<:={].*|\\b)?$`,
 );
 const QUALIFIED = pattern(
-  String.raw`^(?:.*[ .:])??(?<qualifier>${ID})?(?:\.prototype)?(?:\(\))?` +
-    String.raw`(?:\??\.|::\$?|->|#)(?<name>${ID}[?!]?)(?: ?\(.*|\\b)?$`,
+  String.raw`^(?:.*[ .:>\\])??(?<qualifier>${ID})?(?:\.prototype)?(?:\(\))?` +
+    String.raw`(?:\??\.|::\$?|\??->|#|\\(?=[A-Z]\w))(?<name>${ID}[?!=]?)(?: ?\(.*|\\b)?$`,
 );
 const CALL = pattern(String.raw`^(?:[\w<>\[\],:*& ]*[ *&])?(?<name>${ID}|\(\w+(?:\|\w+)+\))!? ?\([^|]*$`);
 const INTRODUCED = pattern(
   String.raw`^(?:[$@:]+(?=\w)|(?:(?:new|await|import|extends|implements|impl|${MODIFIER}) )+)(?<name>${ID})(?:\\b)?$`,
 );
+const SUFFIXED = pattern(String.raw`^:?(?<name>${ID}[?!=])(?:\(.*)?$`);
 const PLAIN_WORDS = /^[\p{L}\p{N}_]+(?:(?: +|-)[\p{L}\p{N}_]+)+$/u;
 /** Code words that no name is made of. */
 const NOT_ENGLISH = /^(?:def|fn|func|const|var|let|pub|struct|typedef|impl|void|int) /;
@@ -74,9 +77,11 @@ function asCode(branch: string): string {
 
 function phrase(name: string, exact: boolean, qualifier?: string, keyword?: string): Phrase {
   const isSelf = /^(?:self|\$?this|cls|Self)$/.test(qualifier ?? '');
-  // `$` is a letter here, and a last `?` may be Ruby's.
-  const regex = name.replaceAll('$', String.raw`\$`).replace(/(?<=\w)\?$/, String.raw`\??`);
-  return { name: regex, exact, keyword, qualifier: isSelf ? undefined : qualifier?.replace(/^\$(?=.)/, '') };
+  const suffix = /(?<=\w)[?!=]$/.exec(name)?.[0];
+  // `$` is a letter here. A suffix may be no part of the name: a regex's `?`, a Rust macro's `!`, or an assignment.
+  const stem = (suffix ? name.slice(0, -1) : name).replaceAll('$', String.raw`\$`);
+  const regex = suffix && suffix !== '=' ? `${stem}[${suffix}]?` : stem;
+  return { name: regex, exact, keyword, suffix, qualifier: isSelf ? undefined : qualifier?.replace(/^\$(?=.)/, '') };
 }
 
 function phraseOf(code: string): Phrase | undefined {
@@ -85,9 +90,10 @@ function phraseOf(code: string): Phrase | undefined {
   if (declared && !/^ (?!struct|interface|extends|implements|func)\w/.test(declared.rest ?? '')) {
     const receiver = /(\w+)(?:\[.*\])? *$/.exec(declared.receiver ?? '')?.[1];
     const qualifier = declared.qualifier ?? (/^[A-Z]| \*?\w+$/.test(declared.receiver ?? '') ? receiver : undefined);
-    return phrase(declared.name, !!declared.rest, qualifier, declared.keyword);
+    const name = declared.name + (/^=(?:\(|$)/.test(declared.rest ?? '') ? '=' : '');
+    return phrase(name, !!declared.rest, qualifier, declared.keyword);
   }
-  const named = (QUALIFIED.exec(code) ?? CALL.exec(code) ?? INTRODUCED.exec(code))?.groups;
+  const named = (QUALIFIED.exec(code) ?? SUFFIXED.exec(code) ?? CALL.exec(code) ?? INTRODUCED.exec(code))?.groups;
   return named && phrase(named.name, true, named.qualifier);
 }
 

@@ -9,7 +9,7 @@ import type { Slot } from '../order';
 import type { Plan } from '../plan';
 import { Collector } from './collector';
 import { SymbolFiles } from './files';
-import { byFile, groupOf, matchGroups, outlineGroups, type SymbolGroup } from './groups';
+import { byFile, groupOf, isUnlikely, matchGroups, outlineGroups, type SymbolGroup } from './groups';
 import { NameMatcher, type Matcher } from './matcher';
 import { queryKind, readQuery } from './query';
 import type { Tagger } from './tagger';
@@ -64,12 +64,14 @@ export class SymbolSearch implements Finder<SymbolGroup> {
 
   rows(slots: Slot<SymbolGroup>[]): RowCandidate[] {
     const unpacked = new Map<PackedTags, Tag[]>();
-    return slots.map(({ group: { file, stamp, section, tags, rows }, n }) => {
+    return slots.map(({ group, n }) => {
+      const { file, stamp, section, tags, rows } = group;
       if (!unpacked.has(tags)) unpacked.set(tags, tags.unpack());
       const { line, column, name, kind, endLine, scope } = (unpacked.get(tags) as Tag[])[rows[n]];
       const definition = endLine !== undefined;
       const symbol = { name, kind, endLine, role: definition ? 'definition' : 'reference' } as const;
-      return { file, stamp, section, line, lastLine: line, column: { units: column }, scope, symbol, definition };
+      const place = { file, stamp, line, lastLine: line, column: { units: column } };
+      return { ...place, section, scope, symbol, definition, unlikely: isUnlikely(group) };
     });
   }
 

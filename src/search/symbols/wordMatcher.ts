@@ -3,6 +3,7 @@ import type { SymbolFiles } from './files';
 import { moduleName } from '../../languages/identifiers';
 import type { Matcher } from './matcher';
 import { FileClass, fileClass } from '../../languages/fileClass';
+import type { Source } from '../../languages/source';
 import type { Tag } from '../../languages/tags';
 import { partsOf, type Words } from './words';
 
@@ -32,6 +33,10 @@ export class WordMatcher implements Matcher {
   async accept(names: string[], files: SymbolFiles): Promise<string[]> {
     const others = (await this.other?.accept(names, files)) ?? [];
     return [...others, ...names.filter((name) => this.words.countIn(name) === this.words.count)];
+  }
+
+  read(source: Source): void {
+    this.other?.read(source);
   }
 
   survey(tag: Tag, path: string): void {

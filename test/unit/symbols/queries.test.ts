@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { queryKind, readQuery } from '../../../src/search/symbols/query';
 import type { Files } from '../../support/files';
-import { find, hits, places, tagsIn } from './search';
+import { find, hits, likely, places, tagsIn } from './search';
 
 async function names(files: Files, pattern: string, options?: Record<string, unknown>): Promise<string[]> {
   return (await hits(files, pattern, options)).map((hit) => hit.name);
@@ -112,7 +112,7 @@ describe('symbols by a piece of code', () => {
       ['load(', String.raw`load\(`, 'load()', String.raw`\.load\(`, 'self.load', '$load', 'void load('],
       ['cache.py:2', 'main.py:1', 'main.py:2', 'main.py:3', 'store.py:2'],
     ],
-    [['thing.load'], ['cache.py:2', 'main.py:3', 'store.py:2']],
+    [['thing.load'], ['cache.py:2', 'main.py:1', 'main.py:2', 'main.py:3', 'store.py:2']],
     [['Subclass.load_all'], ['store.py:3']],
     [
       ['new Store', 'Store '],
@@ -122,7 +122,7 @@ describe('symbols by a piece of code', () => {
   ];
   for (const [patterns, expected] of CASES) {
     for (const pattern of patterns) {
-      it(`understands "${pattern}"`, async () => assert.deepEqual((await places(FILES, pattern)).sort(), expected));
+      it(`understands "${pattern}"`, async () => assert.deepEqual((await likely(FILES, pattern)).sort(), expected));
     }
   }
 
@@ -141,16 +141,21 @@ describe('symbols by a piece of code', () => {
       assert.deepEqual(await places(files, pattern), ['config/read.go:2']);
     }
     assert.deepEqual(await places(files, String.raw`func \(.*\) Load`), ['config/read.go:1', 'config/read.go:2']);
-    assert.deepEqual(await places(files, 'config.Load'), ['config/read.go:1', 'main.go:2', 'config/read.go:3']);
+    assert.deepEqual(await likely(files, 'config.Load'), [
+      'config/read.go:1',
+      'main.go:2',
+      'config/read.go:3',
+      'main.go:3',
+    ]);
   });
 
-  it('takes the keys of a constant table for its fields, but not those of a local one', async () => {
+  it('takes the keys of a constant table for definitions, but not those of a local one', async () => {
     const text = 'const KEYS = {\n  UP: 1,\n} as const;\nfunction f() {\n  const own = { UP: 2 };\n}\n';
     const found = await hits({ 'a.ts': text }, 'UP');
     assert.deepEqual(
       found.map(({ line, kind }) => [line, kind]),
       [
-        [2, 'field'],
+        [2, 'key'],
         [5, 'use'],
       ],
     );

@@ -35,6 +35,11 @@ export async function places(files: Files, pattern: string, options?: Call): Pro
   return (await find(files, pattern, options)).rows;
 }
 
+/** The same, less the rows that may only share the name. */
+export async function likely(files: Files, pattern: string): Promise<string[]> {
+  return (await hits(files, pattern)).filter((row) => !row.unlikely).map(({ path, line }) => `${path}:${line}`);
+}
+
 /** A row as `3-5 method load in Store`, or `7 call load in main` for a reference. */
 export function describeHit({ line, end_line, kind, name, scope }: SymbolRow): string {
   return `${line}${end_line ? `-${end_line}` : ''} ${kind} ${name}${scope ? ` in ${scope.name}` : ''}`;

@@ -25,6 +25,7 @@ export const JAVASCRIPT_RULES: Rule[] = [
       re`(class|interface|enum|namespace)\s+(?!extends\b)«»(?:\s*[{<]|\s+(?:extends|implements)\b|${END})`,
   ),
   rule('type', re`${EXPORT}type\s+«»\s*[<=]`),
+  rule('alias', re`export\s+(?:type\s+)?(?:\{[^}]*?\s|\*\s)as\s+(?!default\b)«»`),
   rule('class', re`${VARIABLE}\s*=\s*class\b`),
   rule('function', re`${VARIABLE}\s*${TYPE_ANNOTATION}=${FUNCTION_VALUE}`),
   variable(re`${VARIABLE}(?!\s*=\s*(?:require|await import)\()(?:\s*[=:;,!]|${END})`),

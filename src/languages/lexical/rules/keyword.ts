@@ -71,6 +71,12 @@ export const ZIG_RULES: Rule[] = [
   variable(re`(?:pub\s+)?(?:const|var)\s+«»(?!\s*=\s*@import)`),
 ];
 
+/** Calls that define the method which their first argument names, Rails' among them. */
+const RUBY_DEFINER = oneOf(
+  '[cm]?attr_(?:reader|writer|accessor) alias_method define_method class_attribute delegate attribute scope ' +
+    'belongs_to has_(?:one|many|and_belongs_to_many)',
+);
+
 export const RUBY_RULES: Rule[] = [
   rule(
     'method',
@@ -79,7 +85,7 @@ export const RUBY_RULES: Rule[] = [
   ),
   rule(KEYWORD, re`(class|module)\s+(?:::)?(?:${ID}::)*«${CAPITALIZED}»(?!::)`),
   rule('constant', re`«${CAPITALIZED}»\s*(?:\|\|)?=(?![=~>])`),
-  rule('field', re`(?:attr_(?:reader|writer|accessor)|alias_method|define_method)[\s(]+:«${ID}[?!]?»`),
+  rule('field', re`${RUBY_DEFINER}[\s(]+:«${ID}[?!]?»`),
   rule('field', re`alias\s+:?«${ID}[?!]?»`),
 ];
 
