@@ -1,7 +1,7 @@
 import { windowOf, type Excerpt } from '../core/excerpt';
 import type { LineRow, Scope, SymbolRow } from '../core/result';
 import { oneLine, plural, showPath } from '../core/wording';
-import { groupByFile, MOST_SPANNED, type FoundFile, type Lines, type RowCandidate } from '../search/found';
+import { groupByFile, lineInFile, MOST_SPANNED, type FoundFile, type Lines, type RowCandidate } from '../search/found';
 
 /** How much of each row to show. */
 export interface Shape {
@@ -54,7 +54,8 @@ function composeFile(
   shape: Shape,
   data: Data,
 ): string {
-  const { path } = file;
+  const { path, notebook } = file;
+  const inFile = (line: number): number => lineInFile(file, line);
   const printed = new Map<number, string>();
   const remarks = new Map<number, string[]>();
   const remark = (line: number, text: string): void =>
@@ -86,14 +87,17 @@ function composeFile(
       }
       windows.push(show(next, ':'));
     }
-    const row: LineRow = { path, line, text: windows.map((window) => window?.text).join('\n') };
-    if (symbol?.endLine ?? end > line) row.end_line = symbol?.endLine ?? end;
+    const row: LineRow = { path, line: inFile(line), text: windows.map((window) => window?.text).join('\n') };
+    if (symbol?.endLine ?? end > line) row.end_line = inFile(symbol?.endLine ?? end);
+    const place = notebook?.places[line - 1];
+    if (place) row.cell = place.cell;
+    if (place?.cellLine) row.cell_line = place.cellLine;
     if (file.unsaved !== undefined) row.unsaved = true;
     if (candidate.definition) row.definition = true;
     if (windows.some((window) => window?.cut)) row.cut = true;
     if (shape.before > 0) row.before = context(line - shape.before, shape.before);
     if (shape.after > 0) row.after = context(end + 1, shape.after);
-    if (scope) row.scope = scope;
+    if (scope) row.scope = { ...scope, start_line: inFile(scope.start_line), end_line: inFile(scope.end_line) };
     const named = symbol && {
       name: symbol.name,
       kind: symbol.kind,
@@ -102,18 +106,24 @@ function composeFile(
     };
     data.rows.set(candidate, { row: { ...row, ...named }, column: windows[0]?.column ?? 0 });
 
-    const label = labelOf(candidate, printed, allDefine);
+    const label = labelOf(candidate, printed, allDefine, inFile);
     const startsAt =
       symbol?.role === 'definition' ? line : Math.max(scope?.start_line ?? line, line - shape.before, lastLine + 1);
     if (label !== undefined && label !== lastLabel) remark(Math.min(startsAt, line), label);
     [lastLabel, lastLine] = [
-      symbol?.role === 'definition' ? labelOf({ scope: scopeOf(candidate) }, printed, false) : label,
+      symbol?.role === 'definition' ? labelOf({ scope: scopeOf(candidate) }, printed, false, inFile) : label,
       line,
     ];
   }
+  let lastCell: string | undefined;
   const body = [...printed]
     .sort(([a], [b]) => (inFileOrder ? a - b : 0))
-    .flatMap(([line, text]) => [...(remarks.get(line) ?? []), line + oneLine(text)]);
+    .flatMap(([line, text]) => {
+      const place = notebook?.places[line - 1];
+      const cell = place && `[cell ${place.cell}${place.cellLine ? '' : ' output'}]`;
+      const heading = cell && cell !== lastCell ? [(lastCell = cell)] : [];
+      return [...heading, ...(remarks.get(line) ?? []), inFile(line) + oneLine(text)];
+    });
   return [showPath(path), ...(file.unsaved === undefined ? [] : ['[unsaved]']), ...body].join('\n');
 }
 
@@ -126,14 +136,15 @@ function labelOf(
   candidate: Partial<RowCandidate>,
   shown: ReadonlyMap<number, unknown>,
   allDefine: boolean,
+  inFile: (line: number) => number,
 ): string | undefined {
   const { symbol, scope, line } = candidate;
   if (symbol?.role === 'definition') {
     const owner = scope && !shown.has(scope.start_line) ? ` of ${scope.name}` : '';
     // In a list of nothing but definitions, a line that is one needs no label.
     if (symbol.endLine === line) return owner || !allDefine ? symbol.kind + owner : undefined;
-    return `${symbol.kind}${owner} ${line}-${symbol.endLine}`;
+    return `${symbol.kind}${owner} ${inFile(line ?? 0)}-${inFile(symbol.endLine ?? 0)}`;
   }
   if (!scope || scope.start_line === scope.end_line) return undefined;
-  return `in ${scope.name} ${scope.start_line}-${scope.end_line}`;
+  return `in ${scope.name} ${inFile(scope.start_line)}-${inFile(scope.end_line)}`;
 }

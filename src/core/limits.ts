@@ -20,6 +20,8 @@ export const LIMITS = {
   lineLength: 100_000,
   /** Bytes of one run of adjacent multiline matches. A file with a longer one is reported as unsearched. */
   multilineBytes: 32 * 2 ** 20,
+  /** Bytes of a notebook, pictures included. A larger one is reported as unsearched. */
+  notebookBytes: 256 * 2 ** 20,
   /** An answer to a call with no `limit` has fewer bytes of text than this. A longer page ends early. */
   defaultBytes: 8_000,
   /** So has any answer in chat or over MCP. Copilot would move a longer one to a file, and show the model only its start. */

@@ -15,6 +15,9 @@ export interface LineRow {
   /** The line exactly, with no line end. A multiline match gives its whole lines, joined by `\n`. */
   text: string;
   end_line?: number;
+  /** In a notebook: the cell, and the line in its source, from 1. A line of output has no `cell_line`. */
+  cell?: number;
+  cell_line?: number;
   unsaved?: true;
   definition?: true;
   /** `text` is a window, marked with … where it was cut. */

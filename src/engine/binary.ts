@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { encodingOf, openFile } from '../files/fileText';
+import { isNotebook } from '../files/notebook';
 import { hasLanguageExtension } from '../request/fileTypes';
 import type { Job } from './backend';
+import { readNotebook } from './notebooks';
 import type { SearchFile } from './searchScope';
 
 /** Git's rule: a NUL this early makes a file binary. */
@@ -14,8 +16,10 @@ export function isBinary(head: Buffer, relative: string, setting: string): boole
 
 const head = Buffer.allocUnsafeSlow(HEAD_BYTES);
 
-/** Whether a file is text. If it is, `file.encoding` is set. Throws if it cannot be read. */
+/** Whether a file is text. If it is, `file.encoding` is set, and a notebook is read. Throws if it cannot be read. */
 export function sniff(file: SearchFile, asText = false): boolean {
+  if (isNotebook(file.relative)) file.notebook ??= readNotebook(file.location, file.unsaved);
+  if (file.notebook) file.encoding = 'utf8';
   if (file.encoding !== undefined) return true;
   const setting = file.unsaved === undefined ? file.configuredEncoding : 'utf8';
   const surelyText = asText || file.scope.target.kind === 'file' || hasLanguageExtension(file.relative);

@@ -1,6 +1,7 @@
 import type { DeniedPaths } from '../access/denied';
 import { below, isUnder, paths } from '../files/paths';
 import type { EntryKind } from '../files/fileNames';
+import type { Notebook } from '../files/notebook';
 import { statOf } from '../files/realPath';
 import { encodingAt, type Root, type Target } from '../access/roots';
 import { FileFilter, NO_FILTERS, type Filters } from './fileFilter';
@@ -30,6 +31,8 @@ export type PathSource = 'disk' | 'listing' | 'index';
 export class SearchFile {
   /** The editor's text, if it has unsaved changes. */
   unsaved: string | undefined;
+  /** Set once a notebook has been read. Until the answer is written, its lines are counted in this text. */
+  notebook: Notebook | undefined;
 
   constructor(
     readonly scope: SearchScope,
@@ -47,6 +50,11 @@ export class SearchFile {
   /** As an answer spells it. */
   get path(): string {
     return (this.scope.root.prefix + this.relative).toWellFormed();
+  }
+
+  /** The name that tells its language, which for a notebook is the kernel's. */
+  get languagePath(): string {
+    return this.notebook ? this.relative + this.notebook.extension : this.relative;
   }
 
   /** The encoding that the settings give it. */

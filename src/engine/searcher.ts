@@ -1,3 +1,4 @@
+import { isNotebook } from '../files/notebook';
 import { paths } from '../files/paths';
 import { Pace } from '../core/pace';
 import { requirementOf } from '../request/regex/literals';
@@ -36,7 +37,7 @@ export class Searcher {
     const pace = new Pace(job.signal);
     const byRoot = new Map<string, SearchFile[]>();
     for (const file of files) {
-      if (file.encoding === undefined && pace.due) await pace.rest();
+      if ((file.encoding === undefined || isNotebook(file.relative)) && pace.due) await pace.rest();
       const { real } = file.scope.root;
       if (isText(file, job) && !byRoot.get(real)?.push(file)) byRoot.set(real, [file]);
     }

@@ -4,6 +4,7 @@ import iconv from 'iconv-lite';
 import { GrepError } from '../core/errors';
 import { quote } from '../core/wording';
 import { openable } from './fileNames';
+import type { Notebook } from './notebook';
 
 const CHUNK_BYTES = 256 * 1024;
 
@@ -13,6 +14,12 @@ export interface TextSource {
   unsaved: string | undefined;
   /** The encoding that the settings give it. */
   configuredEncoding: string;
+  notebook?: Notebook;
+}
+
+/** A file's text, where that is in memory and not what the disk holds. */
+export function heldText({ notebook, unsaved }: TextSource): string | undefined {
+  return notebook?.text ?? unsaved;
 }
 
 const MARKS: [encoding: string, mark: Buffer][] = [
@@ -55,8 +62,9 @@ export function* piecesOf(fd: number, size: number, reused?: Buffer): Generator<
  * Undecodable bytes in a UTF-8 file stay as they are, unless `decode` asks for U+FFFD.
  */
 export function* utf8Of(file: TextSource, decode: boolean): Generator<Buffer> {
-  if (file.unsaved !== undefined) {
-    yield Buffer.from(file.unsaved.replace(/^\ufeff/, ''));
+  const held = heldText(file);
+  if (held !== undefined) {
+    yield Buffer.from(held.replace(/^\ufeff/, ''));
     return;
   }
   const { fd, stats } = openFile(file.location);

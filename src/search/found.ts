@@ -11,7 +11,12 @@ export const MOST_SPANNED = 2_000;
 /** Characters in a page's data, where overlapping context is repeated for each row. */
 export const MOST_DATA = 3 * LIMITS.textBytes;
 
-export type FoundFile = Pick<SearchFile, 'path' | 'location' | 'unsaved'>;
+export type FoundFile = Pick<SearchFile, 'path' | 'location' | 'unsaved' | 'notebook'>;
+
+/** Rows count a notebook's lines in the text that was searched, and an answer gives the lines of its JSON. */
+export function lineInFile({ notebook }: FoundFile, line: number): number {
+  return notebook?.places[Math.min(line, notebook.places.length) - 1]?.line ?? line;
+}
 
 /** A row that the page holds if it has room. */
 export interface RowCandidate {

@@ -7,7 +7,8 @@ import type { Scope } from '../core/result';
 import type { SearchFile } from '../engine/searchScope';
 import { readExcerpts } from '../files/excerpts';
 import { openable, stampOf } from '../files/fileNames';
-import { textOf, type TextSource } from '../files/fileText';
+import { heldText, textOf, type TextSource } from '../files/fileText';
+import { codeOf } from '../files/notebook';
 import { attempt, statOf } from '../files/realPath';
 import { languageOf } from '../languages/languages';
 import { scopesAt } from '../languages/lexical/scopes';
@@ -56,9 +57,10 @@ export async function loadLines(
 
 /** The function or type around each of these lines, where the lexical rules are sure of it. */
 export function enclosingScopes(file: TextSource, lines: number[]): (Scope | undefined)[] {
-  const language = languageOf(file.location);
-  if (!language || (file.unsaved?.length ?? statOf(openable(file.location))?.size ?? 0) > LARGEST_SCOPED) return [];
-  const text = attempt(() => textOf(file));
+  const { notebook } = file;
+  const language = languageOf(file.location + (notebook?.extension ?? ''));
+  if (!language || (heldText(file)?.length ?? statOf(openable(file.location))?.size ?? 0) > LARGEST_SCOPED) return [];
+  const text = notebook ? codeOf(notebook) : attempt(() => textOf(file));
   return text === undefined ? [] : scopesAt(language, text, lines);
 }
 

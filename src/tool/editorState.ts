@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { encodingNamed, type Workspace, type WorkspaceFolder } from '../core/workspace';
 import type { UnsavedFile } from '../host/client';
+import { notebookJson } from './notebookJson';
 
 /** Reads the editor's folders, settings and unsaved files for the engine. */
 export class EditorState implements vscode.Disposable {
   private cached: Workspace | undefined;
-  private readonly documentIds = new WeakMap<vscode.TextDocument, number>();
+  private readonly documentIds = new WeakMap<vscode.TextDocument | vscode.NotebookDocument, number>();
   private documents = 0;
   private readonly listeners = vscode.Disposable.from(
     vscode.workspace.onDidChangeConfiguration(() => (this.cached = undefined)),
@@ -21,14 +22,18 @@ export class EditorState implements vscode.Disposable {
   }
 
   unsaved(): UnsavedFile[] {
-    const documents = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
-    return documents.map((document) => {
+    const { textDocuments, notebookDocuments } = vscode.workspace;
+    const notebooks = notebookDocuments.filter(({ notebookType }) => notebookType === 'jupyter-notebook');
+    const documents = [...textDocuments, ...notebooks].filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+    // A notebook can be open as text too, and the engine keeps one version of each path.
+    return [...new Map(documents.map((document) => [document.uri.fsPath, document]))].map(([path, document]) => {
       // A document that is closed and opened again counts its versions from the start.
       if (!this.documentIds.has(document)) this.documentIds.set(document, this.documents++);
+      const cells = 'getCells' in document ? document.getCells().map((cell) => cell.document.version) : [];
       return {
-        path: document.uri.fsPath,
-        version: `${this.documentIds.get(document)}.${document.version}`,
-        text: () => document.getText(),
+        path,
+        version: [this.documentIds.get(document), document.version, ...cells].join('.'),
+        text: () => ('getCells' in document ? notebookJson(document) : document.getText()),
       };
     });
   }

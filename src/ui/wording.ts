@@ -71,6 +71,7 @@ export function matchTags(match: MatchNode): string[] {
   const { row, scope } = match;
   const definition = isDefinition(match);
   return [
+    ...(row.cell ? [`cell ${row.cell}${row.cell_line ? '' : ' output'}`] : []),
     ...(definition ? ['kind' in row ? `${row.kind} definition` : 'definition'] : []),
     ...(scope && !(definition && scope.start_line === row.line) ? [`in ${rowText(scope.name)}`] : []),
     ...(row.unsaved ? ['unsaved'] : []),

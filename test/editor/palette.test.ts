@@ -154,6 +154,19 @@ describe('the palette, in Restricted Mode', () => {
     });
   }
 
+  it('previews the cell of a notebook, and Esc closes it', async () => {
+    const cell = () => editor.run((vscode) => vscode.window.activeNotebookEditor?.selection.start);
+    await ui.openFile('text/tall.txt');
+    await ui.openPalette({ pattern: 'beaker' });
+    await eventually(activePick, /The beaker · cell 1$/);
+    await ui.press('ArrowDown');
+    await eventually(cell, 41);
+    await ui.press('ArrowUp');
+    await eventually(cell, 0);
+    await ui.press('Escape');
+    await eventually(ui.tabs, [['tall.txt']]);
+  });
+
   it('leaves a previewed file open after a click into it', async () => {
     await ui.openFile('text/tall.txt');
     await ui.openPalette({ pattern: 'loadCart(' });

@@ -77,6 +77,34 @@ describe('the results tree and the history', () => {
     await ui.command('workbench.action.files.revert');
   });
 
+  it('opens a notebook at the cell, and finds what is typed there before it is saved', async () => {
+    const cell = () => editor.run((vscode) => vscode.window.activeNotebookEditor?.selection.start);
+    const selected = () =>
+      editor.run(({ window: { activeTextEditor: active } }) => active?.document.getText(active.selection));
+    const places = async () => {
+      const { result } = await grep(editor, { pattern: 'beaker' });
+      return result.results.map((each) => JSON.stringify(each));
+    };
+    await ui.search({ pattern: 'beaker' });
+    await eventually(ui.rowTexts, /The beaker cell 1.*fill\("beaker"\) cell 42.*a full beaker cell 42 output/s);
+    await row('a full beaker').click();
+    await eventually(cell, 41);
+    await row('The beaker').click();
+    await eventually(cell, 0);
+    await row('fill(').click();
+    await eventually(cell, 41);
+    await eventually(selected, 'beaker');
+    const saved = await places();
+    await editor.run(async (vscode) => {
+      const edit = new vscode.WorkspaceEdit();
+      edit.insert(vscode.window.activeTextEditor!.document.uri, new vscode.Position(1, 5), 'a_');
+      await vscode.workspace.applyEdit(edit);
+    });
+    const edited = saved.map((each) => each.replace('fill(', 'fill(a_').replace(/}$/, ',"unsaved":true}'));
+    await eventually(places, edited);
+    await ui.command('workbench.action.files.revert');
+  });
+
   it('walks the matches with F4 and Shift+F4, until they are cleared', async () => {
     await ui.search({ pattern: 'loadCart(' });
     await eventually(ui.rowTexts, CART_ROWS);

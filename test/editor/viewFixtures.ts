@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { createWorkspace } from '../../dev/editor';
+import { code, markdown, notebook, printed } from '../support/notebooks';
 
 export const MARKUP = 'markup $(zap) [run](command:workbench.action.files.newUntitledFile) **bold**';
 
@@ -8,6 +9,11 @@ export const MARKUP = 'markup $(zap) [run](command:workbench.action.files.newUnt
 export const viewFiles = {
   '.ignore': 'out/\n',
   '.env': 'loud=hunter2\n',
+  'lab/n.ipynb': notebook([
+    markdown('# The beaker'),
+    ...Array.from({ length: 40 }, () => code('pass')),
+    code('x = 1\nfill("beaker")', printed('a full beaker\n')),
+  ]),
   'out/bundle.js': 'buried();\n',
   'docs/notes.md': 'Call loadCart first.\nLOADCART is loud.\nloadCarts are many.\n',
   'src/app.ts': "import { loadCart } from './cart';\n\nfunction start() {\n  return loadCart(1);\n}\n",

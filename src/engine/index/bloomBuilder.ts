@@ -4,7 +4,9 @@ import path from 'node:path';
 import { encodingAt, type Root } from '../../access/roots';
 import { isUnsettled, stampOf } from '../../files/fileNames';
 import { encodingOf, openFile, piecesOf } from '../../files/fileText';
+import { isNotebook } from '../../files/notebook';
 import { isBinary } from '../binary';
+import { readNotebook } from '../notebooks';
 import { GramCollector } from './grams';
 
 export interface IndexerBatch {
@@ -35,9 +37,19 @@ export class BloomBuilder {
       try {
         const opened = openFile(path.join(root.real, relative));
         fd = opened.fd;
-        return isUnsettled(opened.stats)
-          ? { kind: 'unsettled' }
-          : this.summarizeOpen(fd, opened.stats, relative, encodingAt(root, relative));
+        const { stats } = opened;
+        if (isUnsettled(stats)) return { kind: 'unsettled' };
+        const notebook = isNotebook(relative) ? readNotebook(path.join(root.real, relative), undefined) : undefined;
+        const text = notebook && Buffer.from(notebook.text);
+        return text
+          ? this.summarizeText([text], text.length, stampOf(stats), relative, 'utf8')
+          : this.summarizeText(
+              piecesOf(fd, stats.size, this.buffer),
+              stats.size,
+              stampOf(stats),
+              relative,
+              encodingAt(root, relative),
+            );
       } catch {
         this.collector.finish(0);
         return { kind: 'unreadable' };
@@ -47,11 +59,16 @@ export class BloomBuilder {
     });
   }
 
-  private summarizeOpen(fd: number, stats: fs.Stats, relative: string, setting: string): FileSummary {
-    const stamp = stampOf(stats);
+  private summarizeText(
+    pieces: Iterable<Buffer>,
+    size: number,
+    stamp: number,
+    relative: string,
+    setting: string,
+  ): FileSummary {
     let encoding: string | undefined;
-    let usable = stats.size <= LARGEST_FILE;
-    for (const piece of piecesOf(fd, stats.size, this.buffer)) {
+    let usable = size <= LARGEST_FILE;
+    for (const piece of pieces) {
       if (encoding === undefined && isBinary(piece, relative, setting)) return { kind: 'binary', stamp };
       encoding ??= encodingOf(piece, setting)[0];
       const ascii = isAscii(piece);
@@ -63,10 +80,10 @@ export class BloomBuilder {
       const text = piece.toString('latin1');
       const folded = text.replace(FOLDS_TO_ASCII, (bytes) => (bytes.length === 3 ? 'k' : 's'));
       // Across pieces such a letter could be split, or stand at the seam.
-      if (stats.size >= this.buffer.length) usable = folded === text && !/(?:\xe2\x84?|\xc5)$/.test(text.slice(-2));
+      if (size >= this.buffer.length) usable = folded === text && !/(?:\xe2\x84?|\xc5)$/.test(text.slice(-2));
       else if (folded !== text) this.collector.add(Buffer.from(folded, 'latin1'));
     }
-    const bloom = this.collector.finish(stats.size);
+    const bloom = this.collector.finish(size);
     return usable && bloom ? { kind: 'text', stamp, bloom } : { kind: 'opaque', stamp };
   }
 }

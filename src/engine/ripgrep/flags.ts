@@ -2,6 +2,7 @@ import path from 'node:path';
 import { ENV_FILES, HARMLESS_WORDS, SECRET_FILES } from '../../access/denied';
 import { below } from '../../files/paths';
 import { isAbsoluteGlob } from '../../files/globSyntax';
+import { NOTEBOOK_EXTENSION } from '../../files/notebook';
 import type { Pattern } from '../../request/pattern';
 import type { SearchScope } from '../searchScope';
 import { STREAMED_LINE_BYTES } from '../backend';
@@ -149,6 +150,8 @@ const BULKY = `pack iso img qcow2 vmdk vhd vhdx dmg zip tar gz tgz xz bz2 zst 7z
 export const SKIP_BULKY_FLAGS = [
   `--pre=${path.join(process.execPath, 'none')}`,
   ...BULKY.map((extension) => `--pre-glob=*.${extension}`),
+  // These are read as the editor shows them.
+  `--pre-glob=*${NOTEBOOK_EXTENSION}`,
 ];
 
 /** Whether `DENY_FLAGS` covers all that is denied here. It sees only the part of a path below the root. */

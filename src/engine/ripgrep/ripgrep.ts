@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { realPath, statOf } from '../../files/realPath';
 import { isAllUtf8 } from '../../access/roots';
 import { GrepError } from '../../core/errors';
+import { Pace } from '../../core/pace';
 import type { Span } from '../../core/result';
 import { clip, oneLine } from '../../core/wording';
 import { invalidAt, type Pattern } from '../../request/pattern';
@@ -12,7 +12,7 @@ import { prefilterOf } from '../../request/regex/literals';
 import type { SearchScope, SearchFile } from '../searchScope';
 import type { Backend, Job, OnPath, Task } from '../backend';
 import { pathFromBytes } from '../../files/fileNames';
-import { openFile, textOf } from '../../files/fileText';
+import { heldText, openFile, textOf } from '../../files/fileText';
 import { isText } from '../binary';
 import { planBatches } from './batches';
 import {
@@ -26,6 +26,7 @@ import {
   regexFlags,
   walkFlags,
 } from './flags';
+import { JoinedTexts } from './joinedTexts';
 import { JsonOutput, SpanningMatches } from './jsonOutput';
 import { LineOutput, type OutputReader } from './lineOutput';
 import { Messages } from './messages';
@@ -33,6 +34,9 @@ import { Unstartable, type Exit, type Launch, type Launcher } from './process';
 import { SpanReader } from './spanReader';
 
 type Invocation = Pick<Launch, 'args' | 'cwd' | 'signal' | 'input'>;
+
+/** Texts in memory go to one process until they are this long together. */
+const JOINED_CHARS = 8 * 2 ** 20;
 
 const checked = new WeakSet<Pattern>();
 
@@ -126,17 +130,19 @@ export class Ripgrep implements Backend {
   async search(files: SearchFile[], job: Job): Promise<void> {
     const byEncoding = new Map<string, SearchFile[]>();
     const piped: SearchFile[] = [];
+    const decoded: SearchFile[] = [];
     for (const file of files) {
       const encoding = file.encoding ?? 'utf8';
-      if (file.unsaved !== undefined || !file.relative.isWellFormed() || !encodingName(encoding)) piped.push(file);
+      if (heldText(file) !== undefined || !encodingName(encoding)) decoded.push(file);
+      else if (!file.relative.isWellFormed()) piped.push(file);
       else if (!byEncoding.get(encoding)?.push(file)) byEncoding.set(encoding, [file]);
     }
     const named = [...byEncoding.values()].map((group) => {
       const { batches, processes } = planBatches(group, 2 * job.pattern.regex.length + this.command.join().length);
       return pLimit(processes).map(batches, (batch) => this.searchNamed(batch, job));
     });
-    const mayMatch = piped.length > 0 ? prefilterOf(job.pattern.tree) : () => true;
-    await Promise.all([...named, pLimit(4).map(piped, (file) => this.searchPiped(file, job, mayMatch))]);
+    const texts = this.searchDecoded(decoded, job);
+    await Promise.all([...named, texts, pLimit(4).map(piped, (file) => this.searchPiped(file, job))]);
   }
 
   private async searchNamed(files: SearchFile[], job: Job): Promise<void> {
@@ -159,26 +165,47 @@ export class Ripgrep implements Backend {
     for (const { path, cause } of messages.failures) job.report.unreadable.set(files[0].scope.file(path).path, cause);
   }
 
-  /** An unsaved file, one in an encoding that ripgrep lacks, or one whose name cannot be an argument. */
-  private async searchPiped(file: SearchFile, job: Job, mayMatch: (text: string) => boolean): Promise<void> {
-    await setImmediate();
+  /** Unsaved files, notebooks, and files in an encoding that ripgrep lacks. */
+  private async searchDecoded(files: SearchFile[], job: Job): Promise<void> {
+    if (files.length === 0) return;
+    const mayMatch = prefilterOf(job.pattern.tree);
+    const pace = new Pace(job.signal);
+    let joined = new JoinedTexts();
+    for (const [i, file] of files.entries()) {
+      if (pace.due) await pace.rest();
+      try {
+        const text = heldText(file) ?? textOf(file);
+        if (mayMatch(text)) joined.add(file, text);
+        else job.report.searched++;
+      } catch (error) {
+        job.report.failed(file, error);
+      }
+      // A match that spans lines must not span files.
+      const isFull = job.pattern.reach !== 'line' || joined.input.length > JOINED_CHARS || i === files.length - 1;
+      if (!isFull || joined.files.length === 0) continue;
+      const own = { ...job, most: undefined, sink: joined.sinkFor(job.sink) };
+      await this.searchInput(joined.files, joined.input, 'utf8', own);
+      joined = new JoinedTexts();
+    }
+  }
+
+  /** A file whose name cannot be an argument. */
+  private async searchPiped(file: SearchFile, job: Job): Promise<void> {
     job.signal.throwIfAborted();
-    const encoding = file.encoding ?? 'utf8';
-    let input: string | number;
+    let fd: number;
     try {
-      input = file.unsaved ?? (encodingName(encoding) ? openFile(file.location).fd : textOf(file));
+      ({ fd } = openFile(file.location));
     } catch (error) {
       return job.report.failed(file, error);
     }
-    // Each takes a process of its own, which is worth saving.
-    if (typeof input === 'string' && !mayMatch(input)) return void job.report.searched++;
-    try {
-      const args = [...encodingFlags(typeof input === 'string' ? 'utf8' : encoding, job.pattern), '-'];
-      const messages = await this.find(job, { args, cwd: file.scope.root.real, input }, () => file);
-      for (const { cause } of messages.failures) job.report.unreadable.set(file.path, cause);
-    } finally {
-      if (typeof input === 'number') fs.closeSync(input);
-    }
+    await this.searchInput([file], fd, file.encoding ?? 'utf8', job).finally(() => fs.closeSync(fd));
+  }
+
+  private async searchInput(files: SearchFile[], input: string | number, encoding: string, job: Job): Promise<void> {
+    const args = [...encodingFlags(encoding, job.pattern), '-'];
+    const messages = await this.find(job, { args, cwd: files[0].scope.root.real, input }, () => files[0]);
+    job.report.searched += files.length - 1;
+    for (const { cause } of messages.failures) for (const { path } of files) job.report.unreadable.set(path, cause);
   }
 
   private async find(

@@ -6,6 +6,7 @@ import { FileFilter } from '../../engine/fileFilter';
 import { spellingsIn } from '../../request/spellings';
 import type { Search } from '../../request/search';
 import { excerptOf, windowOf } from '../../core/excerpt';
+import { lineInFile } from '../found';
 import type { FileMatches, Matches } from '../lines/matches';
 import { rank } from '../order';
 import type { Visibility } from './candidates';
@@ -109,7 +110,10 @@ export class LeadWriter {
     ];
     const present = aspects.filter(([applies]) => applies);
     const change = this.respell(Object.assign({}, ...present.map(([, , , each]) => each)) as Call);
-    const shown = first.map((matches) => ({ path: matches.file.path, hit: matches.hit(matches.ordinalAt(0)) }));
+    const shown = first.map((matches) => {
+      const hit = matches.hit(matches.ordinalAt(0));
+      return { path: matches.file.path, hit: hit && { ...hit, line: lineInFile(matches.file, hit.line) } };
+    });
     const lead: Lead = {
       codes: [...new Set(present.map(([, code]) => code))],
       title: present.map(([, , words]) => words).join(', '),

@@ -72,7 +72,7 @@ export class LineSearch implements Finder<FileMatches> {
     const row = { file, section: 0, line, lastLine: endLine, column: { bytes: column } };
     if (bytes === undefined) return row;
     const { definers } = this.matches;
-    const language = languageOf(file.relative);
+    const language = file.notebook?.places[line - 1]?.isCode === false ? undefined : languageOf(file.languagePath);
     const definition = language && !definers.isIdle && definers.grade(language, bytes, column) !== Grade.none;
     return { ...row, excerpt: excerptOf(bytes, column), definition };
   }

@@ -52,7 +52,7 @@ export class Matches implements Sink {
     return new FileMatches(
       file,
       this,
-      this.keeping.ranks && !this.definers.isIdle ? languageOf(file.relative) : undefined,
+      this.keeping.ranks && !this.definers.isIdle ? languageOf(file.languagePath) : undefined,
     );
   }
 }
@@ -90,7 +90,8 @@ export class FileMatches implements MatchSink, RowGroup {
       (this.hits ??= []).push({ line, endLine, column, bytes });
       all.hitsKept++;
     }
-    const grade = this.language && bytes !== undefined ? all.definers.grade(this.language, bytes, column) : Grade.none;
+    if (!this.language || bytes === undefined || this.file.notebook?.places[line - 1]?.isCode === false) return;
+    const grade = all.definers.grade(this.language, bytes, column);
     if (grade !== Grade.none) this.promote(ordinal, grade, hasRoom ? { line, endLine, column, bytes } : undefined);
   }
 

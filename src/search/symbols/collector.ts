@@ -1,6 +1,7 @@
 /** Gathers the tags of many files within a search's memory. */
 import { byText } from '../../core/wording';
 import type { SearchFile } from '../../engine/searchScope';
+import { isNotebook } from '../../files/notebook';
 import { fileClass } from '../../languages/fileClass';
 import { Grade, gradeOf } from '../../languages/kinds';
 import { languageOf } from '../../languages/languages';
@@ -33,7 +34,7 @@ export interface TaggedFile extends Pick<OpenFile, 'file' | 'stamp'> {
 /** Source before tests, and files near the root before deep ones, for when not all can be read. */
 export function centralFirst(files: SearchFile[]): SearchFile[] {
   return files
-    .filter((file) => languageOf(file.relative))
+    .filter((file) => languageOf(file.relative) ?? isNotebook(file.relative))
     .map((file) => ({ file, kind: fileClass(file.relative), depth: file.relative.split('/').length, path: file.path }))
     .sort((a, b) => a.kind - b.kind || a.depth - b.depth || byText(a.path, b.path))
     .map(({ file }) => file);

@@ -6,6 +6,7 @@ import type { Searcher } from '../../engine/searcher';
 import type { SearchFile } from '../../engine/searchScope';
 import { isUnsettled, openable, stampOf } from '../../files/fileNames';
 import { textOf } from '../../files/fileText';
+import { codeOf, isNotebook } from '../../files/notebook';
 import { attempt, statOf } from '../../files/realPath';
 import { Source } from '../../languages/source';
 import { compilePattern, type Pattern } from '../../request/pattern';
@@ -26,7 +27,7 @@ export function unanchored({ source, tree }: Pattern): string {
 export interface OpenFile {
   file: SearchFile;
   size: number;
-  /** Of the file on disk. An unsaved file has none. */
+  /** Of the file on disk. A text that is held in memory has none. */
   stamp: number | undefined;
   /** Changes whenever its text does. */
   version: string;
@@ -83,10 +84,12 @@ export class SymbolFiles {
   open(file: SearchFile): OpenFile | undefined {
     let read: [Source | undefined] | undefined;
     const source = (): Source | undefined => (read ??= [this.read(file)])[0];
-    const { unsaved } = file;
-    if (unsaved !== undefined) {
-      const version = createHash('sha256').update(unsaved).digest('base64');
-      return { file, size: unsaved.length, stamp: undefined, version, source };
+    // Its rows need their cells, whatever the caches hold. A failure is reported when its text is asked for.
+    if (isNotebook(file.relative)) attempt(() => sniff(file));
+    const held = file.notebook ? codeOf(file.notebook) : file.unsaved;
+    if (held !== undefined) {
+      const version = createHash('sha256').update(file.languagePath).update(held).digest('base64');
+      return { file, size: held.length, stamp: undefined, version, source };
     }
     const stats = statOf(openable(file.location));
     if (!stats) return undefined;
@@ -103,7 +106,8 @@ export class SymbolFiles {
 
   private read(file: SearchFile): Source | undefined {
     try {
-      return sniff(file) ? new Source(file.relative, textOf(file)) : undefined;
+      if (!sniff(file)) return undefined;
+      return new Source(file.languagePath, file.notebook ? codeOf(file.notebook) : textOf(file));
     } catch (error) {
       return void this.task.report.failed(file, error);
     }

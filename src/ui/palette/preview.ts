@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Opener } from '../results/opener';
+import { showCell, type Opener } from '../results/opener';
 import type { ResultNode } from '../results/resultSet';
 
 /** Holding an arrow key must not open each file on the way. */
@@ -24,6 +24,7 @@ export class Preview {
   private readonly opened = new Set<string>();
   /** The editor that shows the preview, as it was before. */
   private borrowed: ViewState | undefined;
+  private hasShown = false;
   private decoration: vscode.TextEditorDecorationType | undefined;
   private timer: NodeJS.Timeout | undefined;
   private wanted: ResultNode | undefined;
@@ -58,8 +59,8 @@ export class Preview {
   /** Brings back the earlier tabs, editor, selection and scroll position. */
   async restore(): Promise<void> {
     await this.stop();
-    if (!this.borrowed) return;
-    putBack(this.borrowed);
+    if (!this.hasShown) return;
+    if (this.borrowed) putBack(this.borrowed);
     // A preview takes the place of the group's preview tab.
     const replaced = this.earlierTabs.find(({ uri, isPreview }) => isPreview && uri && !this.tabOf(uri));
     if (replaced) {
@@ -79,17 +80,17 @@ export class Preview {
 
   private async display(node: ResultNode): Promise<void> {
     if (node !== this.wanted) return;
-    const { document, selection = new vscode.Range(0, 0, 0, 0) } = await this.opener.target(node);
+    const { document, cell, selection = new vscode.Range(0, 0, 0, 0) } = await this.opener.target(node);
     if (node !== this.wanted) return;
     if (this.borrowed?.editor.document !== document) {
       if (this.borrowed) putBack(this.borrowed);
-      if (
-        !this.tabOf(document.uri) &&
-        !this.earlierTabs.some(({ uri }) => uri?.toString() === document.uri.toString())
-      ) {
-        this.opened.add(document.uri.toString());
-      }
+      this.borrowed = undefined;
+      this.hasShown = true;
+      const { uri } = cell?.notebook ?? document;
+      if (!this.tabOf(uri) && !this.earlierTabs.some((tab) => tab.uri?.toString() === uri.toString()))
+        this.opened.add(uri.toString());
       const options = { viewColumn: this.column, preview: true, preserveFocus: true };
+      if (cell) return showCell(cell, options).then(() => this.tidy());
       this.borrowed = viewState(await vscode.window.showTextDocument(document, options));
     }
     const { editor } = this.borrowed;
@@ -121,7 +122,9 @@ export class Preview {
 }
 
 function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
-  return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+  const { TabInputText, TabInputCustom, TabInputNotebook } = vscode;
+  const isFile = input instanceof TabInputText || input instanceof TabInputCustom || input instanceof TabInputNotebook;
+  return isFile ? input.uri : undefined;
 }
 
 function viewState(editor: vscode.TextEditor): ViewState {

@@ -74,7 +74,7 @@ export class ResultSet {
       if (typeof row === 'string' || 'count' in row || file.dismissed) return;
 
       // One line can yield several rows: two symbols, or two multiline matches.
-      const place = `${row.line}:${'name' in row ? row.name : ''}`;
+      const place = `${row.line}:${row.cell ?? ''}:${row.cell_line ?? ''}:${'name' in row ? row.name : ''}`;
       const repeat = repeats.get(`${place}:${path}`) ?? 0;
       repeats.set(`${place}:${path}`, repeat + 1);
       const key = `${place}:${repeat}`;
@@ -87,7 +87,7 @@ export class ResultSet {
       grown.add(file);
     });
     for (const file of grown) {
-      file.matches.sort((a, b) => Number(isDefinition(b)) - Number(isDefinition(a)) || a.row.line - b.row.line);
+      file.matches.sort((a, b) => Number(isDefinition(b)) - Number(isDefinition(a)) || byPlace(a.row, b.row));
     }
   }
 
@@ -160,6 +160,11 @@ export function firstStop(node: ResultNode): ResultNode {
 
 export function isDefinition({ row }: MatchNode): boolean {
   return 'role' in row ? row.role === 'definition' : row.definition === true;
+}
+
+/** A notebook's file holds a cell's output before its source, and the editor shows it after. */
+function byPlace(a: LineRow, b: LineRow): number {
+  return (a.cell ?? 0) - (b.cell ?? 0) || Number(!a.cell_line) - Number(!b.cell_line) || a.line - b.line;
 }
 
 /** Where a symbol's name stands in its line, as a whole word if it does anywhere. */
