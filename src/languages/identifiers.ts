@@ -1,4 +1,7 @@
+import { matchesAt } from './lexical/shapes';
+
 const ANY_START = /[\w$\x80-\uffff]/g;
+const NUMBER = /\d\w*/y;
 
 /** How one language spells names. */
 export class IdentifierSyntax {
@@ -23,11 +26,12 @@ export class IdentifierSyntax {
       if (!found) return;
       let start = found.index;
       while (start > from && this.continues(text, start - 1)) start--;
-      const name = this.at(text, start);
-      if (name) visit(name, start);
-      from = Math.max(start + (name?.length ?? 0), found.index + 1);
-      // The rest of a number, such as `0xff`, is no name.
-      if (!name && this.continues(text, start)) while (this.continues(text, from)) from++;
+      for (from = start; from <= found.index;) {
+        const name = this.at(text, from);
+        if (name && from + name.length > found.index) visit(name, from);
+        // The rest of a number, such as `0xff`, is no name.
+        from = name ? from + name.length : matchesAt(NUMBER, text, from) ? NUMBER.lastIndex : from + 1;
+      }
     }
   }
 
@@ -44,9 +48,23 @@ export const IDENTIFIERS = {
   dollar: new IdentifierSyntax(/[\p{ID_Start}_$][\p{ID_Continue}$]*/uy, /[\p{ID_Continue}$]/u),
   /** A name may end in `?` or `!`. */
   ruby: new IdentifierSyntax(/[\p{ID_Start}_]\p{ID_Continue}*(?:[?!](?![=\w]))?/uy, /\p{ID_Continue}/u),
-  /** A name may hold hyphens. */
-  shell: new IdentifierSyntax(/[A-Za-z_]\w*(?:-\w+)*/y, /[\w-]/),
+  /** A name may hold hyphens, unless it is a variable's. */
+  shell: new IdentifierSyntax(
+    /(?<=\$\{?)[A-Za-z_]\w*|[\p{ID_Start}_]\p{ID_Continue}*(?:-\w+)*/uy,
+    /[\p{ID_Continue}-]/u,
+  ),
+  /** For a file that may use the names of any language. */
+  any: new IdentifierSyntax(
+    /(?:\$(?=\w)|[\p{ID_Start}_])[\p{ID_Continue}$]*(?:-\w+)*(?:[?!](?![=\w]))?/uy,
+    /[\p{ID_Continue}$-]/u,
+  ),
 };
+
+/** The words in a name such as `make-release`, `$store` or `valid?`, each of which may be a use of another name. */
+export function wordsIn(name: string): { word: string; offset: number }[] {
+  if (!/[-$?!]/.test(name)) return [];
+  return [...name.matchAll(/[^-$?!]+/g)].map(({ 0: word, index: offset }) => ({ word, offset }));
+}
 
 /** The last name in a stretch of code such as `*pkg.Store[T]` or `Store.prototype`. */
 export function lastName(code: string): string | undefined {

@@ -1,6 +1,9 @@
 /** The table of languages, with one row for each. */
+import { byFileName } from './byFileName';
 import { IDENTIFIERS, type IdentifierSyntax } from './identifiers';
-import { type Syntax, comment, heredoc, nesting, quoted, raw, syntaxOf, token } from './lexical/nonCode';
+import * as embedded from './lexical/embedded';
+import type { Code } from './lexical/inert';
+import { comment, heredoc, nesting, quoted, raw, syntaxOf, token } from './lexical/nonCode';
 import { type Rule } from './lexical/rule';
 import { ANNOTATION, OPEN_PARENS, re, sticky } from './lexical/shapes';
 import { C_BLOCKS, C_PREFIX, cRules } from './lexical/rules/c';
@@ -17,14 +20,15 @@ export interface Grammar {
   macros?: 'c' | 'directives' | 'rust';
 }
 
-export interface Language {
+export interface Language extends Code {
   name: string;
   /** Extensions with their dot, and whole file names. */
   files: string;
+  /** The programs that a script's first line may name. */
+  interpreters?: string;
   /** With none, the lexical rules give its symbols too. */
   grammar?: Grammar;
   identifiers?: IdentifierSyntax;
-  syntax: Syntax;
   /** What bounds a definition: brackets, indentation, indentation and a closing word, or the next heading. */
   layout: 'braces' | 'indent' | 'closer' | 'sections' | 'none';
   /** The first rule that matches a line says what it defines. */
@@ -101,6 +105,7 @@ const C: Omit<Language, 'name' | 'files' | 'rules'> = {
 const JAVASCRIPT: Omit<Language, 'name' | 'files'> = {
   identifiers: IDENTIFIERS.dollar,
   syntax: JAVASCRIPT_SYNTAX,
+  embedded: embedded.JAVASCRIPT,
   layout: 'braces',
   rules: JAVASCRIPT_RULES,
   blocks: JAVASCRIPT_BLOCKS,
@@ -116,13 +121,22 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'javascript',
     files: '.js .jsx .mjs .cjs',
+    interpreters: 'node',
     grammar: { wasm: 'javascript', query: queries.JS },
     ...JAVASCRIPT,
   },
-  { name: 'component', files: '.vue .svelte', ...JAVASCRIPT },
+  {
+    name: 'component',
+    files: '.vue .svelte',
+    ...JAVASCRIPT,
+    syntax: syntaxOf(comment('^(?!<script)[^]|</script>', '<script'), ...JAVASCRIPT_SYNTAX.forms),
+    embedded: embedded.COMPONENT,
+  },
   {
     name: 'python',
     files: '.py .pyi .pyw .bzl',
+    interpreters: 'python',
+    embedded: embedded.PYTHON,
     grammar: { wasm: 'python', query: queries.PYTHON },
     layout: 'indent',
     rules: keyword.PYTHON_RULES,
@@ -142,6 +156,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'rust',
     files: '.rs',
+    embedded: embedded.RUST,
     grammar: { wasm: 'rust', query: queries.RUST, macros: 'rust' },
     layout: 'braces',
     rules: keyword.RUST_RULES,
@@ -162,6 +177,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'java',
     files: '.java',
+    embedded: embedded.JAVA,
     grammar: { wasm: 'java', query: queries.JAVA },
     identifiers: IDENTIFIERS.dollar,
     layout: 'braces',
@@ -173,6 +189,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'csharp',
     files: '.cs .csx',
+    embedded: embedded.CSHARP,
     grammar: { wasm: 'c-sharp', query: queries.CSHARP, macros: 'directives' },
     layout: 'braces',
     rules: classBased.CSHARP_RULES,
@@ -184,6 +201,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'kotlin',
     files: '.kt .kts',
+    embedded: embedded.KOTLIN,
     layout: 'braces',
     rules: classBased.KOTLIN_RULES,
     syntax: KOTLIN_SYNTAX,
@@ -193,6 +211,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'scala',
     files: '.scala .sc',
+    embedded: embedded.KOTLIN,
     layout: 'braces',
     rules: classBased.SCALA_RULES,
     decorator: ANNOTATIONS,
@@ -202,6 +221,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'swift',
     files: '.swift',
+    embedded: embedded.SWIFT,
     layout: 'braces',
     rules: classBased.SWIFT_RULES,
     blocks: classBased.SWIFT_BLOCKS,
@@ -213,6 +233,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'dart',
     files: '.dart',
+    embedded: embedded.DART,
     layout: 'braces',
     rules: classBased.DART_RULES,
     decorator: ANNOTATIONS,
@@ -228,6 +249,8 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'php',
     files: '.php .phtml',
+    interpreters: 'php',
+    embedded: embedded.PHP,
     grammar: { wasm: 'php', query: queries.PHP },
     layout: 'braces',
     rules: classBased.PHP_RULES,
@@ -235,8 +258,7 @@ export const LANGUAGES: readonly Language[] = [
     continuation: BRACE_OR_CLAUSE,
     syntax: syntaxOf(
       comment(re`\?>|^(?!\ufeff?<\?)[^]`, '<?'),
-      SLASHES,
-      comment(re`#(?!\[)`),
+      comment(re`(?://|#(?!\[))[^\n]*?(?=\?>|\n|$)`, ''),
       BLOCK,
       quoted('"', '"', 'lines'),
       LONG_SINGLE,
@@ -246,6 +268,8 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'ruby',
     files: '.rb .rake .gemspec .ru Rakefile Gemfile',
+    interpreters: 'ruby',
+    embedded: embedded.RUBY,
     grammar: { wasm: 'ruby', query: queries.RUBY },
     identifiers: IDENTIFIERS.ruby,
     layout: 'closer',
@@ -257,6 +281,8 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'shell',
     files: '.sh .bash .zsh .ksh .bats .bashrc .zshrc',
+    interpreters: 'sh bash zsh ksh dash',
+    embedded: embedded.SHELL,
     identifiers: IDENTIFIERS.shell,
     layout: 'closer',
     rules: keyword.SHELL_RULES,
@@ -282,12 +308,14 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'elixir',
     files: '.ex .exs',
+    embedded: embedded.ELIXIR,
+    identifiers: IDENTIFIERS.ruby,
     layout: 'closer',
     rules: keyword.ELIXIR_RULES,
     decorator: sticky(re`@(?:spec|impl|deprecated)\b`),
     closer: END_WORD,
     continuation: sticky(re`\)|(?:rescue|after|catch|else)\b`),
-    syntax: syntaxOf(HASH, TRIPLE, quoted('"', '"', 'lines', '#{')),
+    syntax: syntaxOf(comment(re`#(?<!\S#)(?!\{)`), token(re`\?(?<!\w\?)\\?"`), TRIPLE, quoted('"', '"', 'lines', '#{')),
   },
   {
     name: 'zig',
@@ -322,15 +350,6 @@ export const LANGUAGES: readonly Language[] = [
       comment(re`[\x60~](?<=(?:^|\n)[ \t]{0,12}.)(?:\x60{2,16}(?![^\n]{0,200}\x60)|~{2,16})`, (fence) => fence),
     ),
   },
-  {
-    // Code with no rules. Every use of a name in it is a reference.
-    name: 'other',
-    files: `.m .mm .hs .ml .mli .fs .fsx .erl .hrl .clj .cljs .cljc .lisp .el .scm .pl .pm .r .jl .nim .cr .v .sv .vhd
-      .vhdl .sol .groovy .gradle .ps1 .vb .pas .f90 .s .asm .pyx .tf .astro .erb .cshtml .razor .glsl .hlsl .wgsl`,
-    layout: 'none',
-    rules: [],
-    syntax: syntaxOf(),
-  },
 ];
 
 /** `#"` is closed by `"#`. */
@@ -342,11 +361,11 @@ function longBracket(open: string): string {
   return open.replace('--', '').replaceAll('[', ']');
 }
 
-const BY_FILE = new Map(LANGUAGES.flatMap((row) => row.files.split(/\s+/).map((file) => [file, row] as const)));
+/** Undefined for a file that has no rules for definitions. */
+export const languageOf = byFileName(LANGUAGES);
 
-/** Undefined for a file that is neither code nor prose. */
-export function languageOf(path: string): Language | undefined {
-  const nameStart = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
-  const key = path.slice(Math.max(nameStart, path.lastIndexOf('.')));
-  return BY_FILE.get(key) ?? BY_FILE.get(key.toLowerCase());
+/** The language of a script with no extension, by the interpreter that its first line names. */
+export function languageOfScript(text: string): Language | undefined {
+  const words = /^#!.{1,200}/.exec(text)?.[0].match(/[a-z]+/g) ?? [];
+  return LANGUAGES.find(({ interpreters }) => interpreters?.split(' ').some((name) => words.includes(name)));
 }

@@ -14,10 +14,11 @@ const MAX_TAGS = 200_000;
 /** The rules see this much of a line. Minified code has to be offered statement by statement. */
 const STATEMENT = 400;
 
-export function referenceAt(source: Source, { row, column, name }: Place, kind?: string): Tag {
+export function referenceAt(source: Source, { row, column, name, isPart }: Place, known?: string): Tag {
   const line = source.lines[row];
   const isCall = /^!?\s*\(/.test(line.substr(column + name.length, 8));
-  return { line: row + 1, column, name, kind: kind ?? (isCall ? 'call' : 'use'), owner: qualifierAt(line, column) };
+  const kind = isPart ? 'part' : (known ?? (isCall ? 'call' : 'use'));
+  return { line: row + 1, column, name, kind, owner: qualifierAt(line, column) };
 }
 
 /** What the rules find defined on a row, or in the statement around `column` if the row is very long. */
@@ -57,14 +58,12 @@ export function withScopes(source: Source, tags: Tag[]): Tag[] {
 async function tagsOfPiece(source: Source, focus: Focus | undefined, pace: Pace): Promise<Tag[]> {
   const tags: Tag[] = [];
   if (focus) {
-    const isProse = source.language?.layout === 'sections';
     for (const place of source.places(focus)) {
       if (pace.due) await pace.rest();
-      if (!source.isCode(place)) continue;
       const found = definitionAt(source, place.row, place.column);
       const defines = found?.start === place.column && found.name === place.name;
       if (defines) tags.push(definitionTag(place.row, found));
-      else if (!isProse) tags.push(referenceAt(source, place));
+      else if (source.mayBeUse(place)) tags.push(referenceAt(source, place));
     }
   } else {
     for (let row = 0; row < source.lines.length; row++) {

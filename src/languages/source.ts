@@ -1,6 +1,9 @@
-import { languageOf, type Language } from './languages';
+import { languageOf, languageOfScript, type Language } from './languages';
+import { inertSpans } from './lexical/inert';
+import { blanked } from './lexical/nonCode';
 import { maskNonCode } from './lexical/scopes';
-import { IDENTIFIERS, type IdentifierSyntax } from './identifiers';
+import { IDENTIFIERS, type IdentifierSyntax, wordsIn } from './identifiers';
+import { otherDialect } from './otherFiles';
 
 /** Where a name stands. */
 export interface Place {
@@ -8,6 +11,8 @@ export interface Place {
   row: number;
   column: number;
   name: string;
+  /** It is one word of what the file's language takes for a longer name. */
+  isPart?: boolean;
 }
 
 /** The names that a search wants from one file. */
@@ -25,14 +30,14 @@ export type Wanted = Focus | 'outline' | 'definitions';
 export class Source {
   readonly language: Language | undefined;
   readonly identifiers: IdentifierSyntax;
-  private views: { lines?: string[]; code?: string; codeLines?: string[] } = {};
+  private views: { lines?: string[]; code?: string; codeLines?: string[]; liveLines?: string[] } = {};
 
   constructor(
     readonly path: string,
     readonly text: string,
   ) {
-    this.language = languageOf(path);
-    this.identifiers = this.language?.identifiers ?? IDENTIFIERS.plain;
+    this.language = languageOf(path) ?? languageOfScript(text);
+    this.identifiers = this.language ? (this.language.identifiers ?? IDENTIFIERS.plain) : IDENTIFIERS.any;
   }
 
   get lines(): string[] {
@@ -48,6 +53,14 @@ export class Source {
     return (this.views.codeLines ??= this.code.split('\n'));
   }
 
+  /** Every name that holds a match of `hint`, and the words in each. */
+  names(hint: RegExp | undefined): Set<string> {
+    const names = new Set<string>();
+    this.identifiers.each(this.text, hint, (name) => names.add(name));
+    for (const name of names) for (const { word } of wordsIn(name)) names.add(word);
+    return names;
+  }
+
   /** Every place where a wanted name is written, be it code or not. */
   places({ names, hint }: Focus): Place[] {
     const places: Place[] = [];
@@ -55,14 +68,26 @@ export class Source {
     let row = 0;
     let rowStart = 0;
     this.identifiers.each(this.text, hint, (name, index) => {
-      if (!names.has(name)) return;
-      while (index > rowStart + lines[row].length) rowStart += lines[row++].length + 1;
-      places.push({ row, column: index - rowStart, name });
+      for (const { word, offset } of names.has(name) ? [{ word: name, offset: 0 }] : wordsIn(name)) {
+        if (!names.has(word)) continue;
+        while (index > rowStart + lines[row].length) rowStart += lines[row++].length + 1;
+        places.push({ row, column: index + offset - rowStart, name: word, isPart: word !== name && !!this.language });
+      }
     });
     return places;
   }
 
   isCode({ row, column, name }: Place): boolean {
     return this.codeLines[row].startsWith(name, column);
+  }
+
+  /** False only where the lexical rules know of a comment, a plain string or prose. */
+  mayBeUse(place: Place): boolean {
+    const { text, language } = this;
+    const isCode = language && language.layout !== 'sections';
+    if (isCode && this.isCode(place)) return true;
+    const dialect = isCode ? language : otherDialect(this.path);
+    this.views.liveLines ??= blanked(text, inertSpans(text, dialect), 0, text.length).split('\n');
+    return this.views.liveLines[place.row].startsWith(place.name, place.column);
   }
 }

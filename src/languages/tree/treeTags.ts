@@ -16,7 +16,7 @@ const MAX_PARSED = 400_000;
 const NAME_NODE = /identifier|^(?:name|constant|label_name|primitive_type|\w+_variable|metavariable|\w+_symbol)$/;
 const BLANKS = / +/y;
 /** What follows these is a file's name or free text. */
-const NOT_CODE = /^\s*#\s*(?:include|import|pragma|error|warning|region|endregion)\b|^\s*#\s*\w*$/;
+const NOT_CODE = /^\s*#\s*(?:(?:include|import)\s*<|(?:error|warning|region|endregion|pragma mark)\s)/;
 
 /** Tags by tree-sitter. Undefined if the file cannot be parsed in the memory that there is. */
 export async function treeTags(
@@ -92,8 +92,9 @@ class TreeReader {
       const at = matchesAt(BLANKS, this.text, index) ? BLANKS.lastIndex : index;
       while (next < this.regions.length && this.regions[next].start <= at) next++;
       const region = nearest(this.regions[next - 1], (outer) => index < outer.end);
-      const tag = defined.get(`${place.row + 1}:${place.column}`) ?? this.reference(place, index, region);
-      if (tag?.name === place.name) tags.push(tag);
+      const definition = defined.get(`${place.row + 1}:${place.column}`);
+      const tag = definition?.name === place.name ? definition : this.reference(place, index, region);
+      if (tag) tags.push(tag);
     }
     return tags;
   }
@@ -104,12 +105,14 @@ class TreeReader {
     let scope = scopeIn(region);
     if (this.text.startsWith(place.name, index)) {
       const type = this.root.descendantForIndex(index, index + 1)?.type ?? '';
-      if (!NAME_NODE.test(type)) return undefined;
+      // Either reader may be wrong, so a name is left out only if neither takes it for code. Only the tree knows JSX.
+      const isProse = type === 'jsx_text' && !this.root.hasError;
+      if (isProse || !(NAME_NODE.test(type) || source.mayBeUse(place))) return undefined;
       if (type === 'type_identifier') kind ??= 'type';
     } else {
       // The name was rewritten, so the tree knows nothing of it.
       const line = source.codeLines[place.row];
-      if (!source.isCode(place) || NOT_CODE.test(line.slice(0, place.column + 1))) return undefined;
+      if (!source.mayBeUse(place) || NOT_CODE.test(line.slice(0, place.column + 1))) return undefined;
       const macro = this.macroAround(place.row);
       if (macro) scope = scopeOf(macro);
     }

@@ -6,6 +6,7 @@ import { fileClass } from '../../languages/fileClass';
 import { Grade, gradeOf } from '../../languages/kinds';
 import { languageOf } from '../../languages/languages';
 import { definitionOn } from '../../languages/lexical/definitions';
+import { isPlainData } from '../../languages/otherFiles';
 import type { Focus, Source, Wanted } from '../../languages/source';
 import type { PackedTags } from '../../languages/tags';
 import type { OpenFile, SymbolFiles } from './files';
@@ -31,10 +32,13 @@ export interface TaggedFile extends Pick<OpenFile, 'file' | 'stamp'> {
   tags: PackedTags;
 }
 
+/** A file with no extension may be a script, whose first line names its language. */
+export const mayDefine = ({ relative }: SearchFile): boolean =>
+  !!languageOf(relative) || isNotebook(relative) || !/\.[^/]*$/.test(relative);
+
 /** Source before tests, and files near the root before deep ones, for when not all can be read. */
 export function centralFirst(files: SearchFile[]): SearchFile[] {
   return files
-    .filter((file) => languageOf(file.relative) ?? isNotebook(file.relative))
     .map((file) => ({ file, kind: fileClass(file.relative), depth: file.relative.split('/').length, path: file.path }))
     .sort((a, b) => a.kind - b.kind || a.depth - b.depth || byText(a.path, b.path))
     .map(({ file }) => file);
@@ -54,7 +58,7 @@ export class Collector {
   ) {}
 
   async addOutlines(): Promise<void> {
-    const files = centralFirst(await this.files.list());
+    const files = centralFirst((await this.files.list()).filter(mayDefine));
     for await (const open of this.open(files)) {
       const uses = this.tagger.uses(open);
       this.uses.set(open.file, uses);
@@ -66,7 +70,8 @@ export class Collector {
 
   /** Tags the names that `matcher` accepts. */
   async addMatches(matcher: Matcher): Promise<void> {
-    const files = centralFirst(await matcher.files(this.files));
+    const mayUse = (file: SearchFile): boolean => !isPlainData(file.relative);
+    const files = centralFirst((await matcher.files(this.files)).filter(matcher.definitionsOnly ? mayDefine : mayUse));
     await this.addBatches(await this.addBatches(files, matcher, files.length > MANY_FILES), matcher, false);
   }
 
@@ -77,8 +82,8 @@ export class Collector {
       const open = this.files.open(file);
       if (this.held > MAX_HELD_BYTES)
         task.report.unreadable.set(file.path, 'too many symbols in one search; narrow it');
-      else if (open && open.size > MAX_FILE_BYTES) task.report.unreadable.set(file.path, TOO_LARGE);
-      else if (open) yield open;
+      else if (open && open.size <= MAX_FILE_BYTES) yield open;
+      else if (this.files.hasText(file)) task.report.unreadable.set(file.path, TOO_LARGE);
     }
   }
 
@@ -107,7 +112,7 @@ export class Collector {
           definitionsOnly,
         };
         if (focus.names.size === 0) continue;
-        matcher.read(next.source);
+        matcher.read(next.source.text, next.open.file.relative);
         if (definersOnly && !seemsToDefine(next.source, focus)) postponed.push(next.open.file);
         else await this.add(next.open, focus);
       }
@@ -116,9 +121,7 @@ export class Collector {
     for await (const open of this.open(files)) {
       const source = open.source();
       if (!source) continue;
-      const names = new Set<string>();
-      source.identifiers.each(source.text, hint, (name) => names.add(name));
-      batch.push({ open, source, names });
+      batch.push({ open, source, names: source.names(hint) });
       if ((bytes += open.size) >= BATCH_BYTES) await flush();
     }
     await flush();

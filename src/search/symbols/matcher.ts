@@ -1,5 +1,4 @@
 import type { SearchFile } from '../../engine/searchScope';
-import type { Source } from '../../languages/source';
 import type { Tag } from '../../languages/tags';
 import type { SymbolFiles } from './files';
 import { PhraseFilter, same } from './phraseFilter';
@@ -15,7 +14,7 @@ export interface Matcher {
   /** Those of these names that can give a row. */
   accept(names: string[], files: SymbolFiles): Promise<string[]>;
   /** Sees each file that holds an accepted name. */
-  read(source: Source): void;
+  read(text: string, path: string): void;
   /** Sees every tag of an accepted name before any is judged. */
   survey(tag: Tag, path: string): void;
   /** How far a tag is from what was sought, 0 being nearest. Undefined if it is no row. */
@@ -61,8 +60,8 @@ export class NameMatcher implements Matcher {
     });
   }
 
-  read(source: Source): void {
-    for (const filter of this.filters) filter.read(source);
+  read(text: string, path: string): void {
+    for (const filter of this.filters) filter.read(text, path);
   }
 
   survey(tag: Tag, path: string): void {

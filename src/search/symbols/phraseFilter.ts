@@ -2,7 +2,6 @@
 import { RE2JS } from 're2js';
 import { moduleName } from '../../languages/identifiers';
 import { isCallable, isType, KEYWORDS } from '../../languages/kinds';
-import type { Source } from '../../languages/source';
 import type { Tag } from '../../languages/tags';
 import { escapeRegex } from '../../request/regex/tree';
 import type { Phrase, SymbolQuery } from './query';
@@ -45,7 +44,7 @@ export class PhraseFilter {
     return this.regex.matcher(name).find();
   }
 
-  read({ path, text }: Source): void {
+  read(text: string, path: string): void {
     if (!this.mention?.test(path) && !this.mention?.test(text)) return;
     this.mentioning.add(path);
     for (const { groups: { type, bases, traits, implementer } = {} } of text.matchAll(TYPE_HEADER)) {

@@ -3,7 +3,7 @@ import type { SearchFile } from '../../engine/searchScope';
 import { moduleName } from '../../languages/identifiers';
 import { Grade } from '../../languages/kinds';
 import { byPath } from '../order';
-import { centralFirst } from './collector';
+import { centralFirst, mayDefine } from './collector';
 import type { SymbolFiles } from './files';
 import { hashOf, MAX_DEFINERS, NameSet, rankFiles, type GraphFile } from './graph';
 import type { SymbolGroup } from './groups';
@@ -35,7 +35,8 @@ export async function weigh(groups: SymbolGroup[], files: SymbolFiles, tagger: T
   const scope = found.length <= MAX_VOTERS ? await files.list() : found;
   const isWhole = scope.length <= MAX_VOTERS;
   const defines = (file: SearchFile): number => Number(defined.has(file.location));
-  const voters = isWhole ? centralFirst(scope) : centralFirst(found).sort((a, b) => defines(b) - defines(a));
+  const voters = centralFirst((isWhole ? scope : found).filter(mayDefine));
+  if (!isWhole) voters.sort((a, b) => defines(b) - defines(a));
   // A file of stubs would collect the votes for every name whose real definer is not among the voters.
   const isOnSoughtNames = !isWhole && defined.size <= MAX_DEFINERS && found.length > 2 * defined.size;
 

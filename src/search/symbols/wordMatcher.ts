@@ -3,7 +3,6 @@ import type { SymbolFiles } from './files';
 import { moduleName } from '../../languages/identifiers';
 import type { Matcher } from './matcher';
 import { FileClass, fileClass } from '../../languages/fileClass';
-import type { Source } from '../../languages/source';
 import type { Tag } from '../../languages/tags';
 import { partsOf, type Words } from './words';
 
@@ -35,8 +34,8 @@ export class WordMatcher implements Matcher {
     return [...others, ...names.filter((name) => this.words.countIn(name) === this.words.count)];
   }
 
-  read(source: Source): void {
-    this.other?.read(source);
+  read(text: string, path: string): void {
+    this.other?.read(text, path);
   }
 
   survey(tag: Tag, path: string): void {

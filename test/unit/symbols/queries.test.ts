@@ -65,7 +65,7 @@ describe('symbols by name', () => {
   });
 
   it('takes no references from prose, data or binary files', async () => {
-    const files = { 'a.go': 'func Load() {}\n', 'a.md': 'Call Load.\n', 'a.json': '{"Load": 1}', 'b.dat': 'Load()\0' };
+    const files = { 'a.go': 'func Load() {}\n', 'a.md': 'Call Load.\n', 'a.csv': 'Load,1', 'b.dat': 'Load()\0' };
     assert.deepEqual(await places(files, 'Load'), ['a.go:1']);
   });
 

@@ -222,6 +222,7 @@ const EXPECTED: Record<string, Expected> = {
     ],
     names: {
       send: [
+        '1 use send',
         '8-8 declaration send in Sender',
         '15-19 method send in Mailer',
         '18 call send in send',
