@@ -366,6 +366,6 @@ export const languageOf = byFileName(LANGUAGES);
 
 /** The language of a script with no extension, by the interpreter that its first line names. */
 export function languageOfScript(text: string): Language | undefined {
-  const words = /^#!.{1,200}/.exec(text)?.[0].match(/[a-z]+/g) ?? [];
+  const words: string[] = /^#!.{1,200}/.exec(text)?.[0].match(/[a-z]+/g) ?? [];
   return LANGUAGES.find(({ interpreters }) => interpreters?.split(' ').some((name) => words.includes(name)));
 }
