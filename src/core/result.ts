@@ -62,6 +62,8 @@ export type NoteCode =
   | 'denied_files'
   /** Links in scope lead to folders that were not searched. */
   | 'links_skipped'
+  /** The pattern goes outside ASCII, and these files are not valid in their `files.encoding`. */
+  | 'undecodable'
   /** These paths could not be searched, so the answer is partial. */
   | 'unreadable'
   /** Time ran out, so the answer is partial. */

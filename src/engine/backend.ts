@@ -53,6 +53,8 @@ export interface Job extends Task {
   sink: Sink;
   /** No file's matches past this many are wanted. */
   most?: number;
+  /** The text to look up in the index, in place of what the pattern requires. */
+  lookUp?: string;
   /** Search binary files too. */
   asText?: boolean;
 }

@@ -93,7 +93,7 @@ export class Searcher {
     const index = await this.indexes.serving(scope);
     const walk = this.backend.walker(scope);
     if (typeof index !== 'string') {
-      const query = queryOf(requirementOf(job.pattern.tree));
+      const query = queryOf(job.lookUp ?? requirementOf(job.pattern.tree));
       const total = index.count(scope);
       const isNoHelp = walk && passesAll(query) && total > MOST_UNFILTERED_NAMES;
       if (!isNoHelp) return this.searchFiles(this.candidates(index, scope, query, total, job), job);

@@ -9,7 +9,7 @@ import type { SearchScope } from '../engine/searchScope';
 
 const NAMED = 3;
 
-function listOf(list: Iterable<string>): string {
+export function listOf(list: Iterable<string>): string {
   return some(
     [...list].sort(byText).map((path) => showPath(clip(path, 200))),
     NAMED,

@@ -11,6 +11,7 @@ import { loadLines } from './loadLines';
 import { deniedNote, linksNote, timeoutNote, unreadableNote, worktreeNote } from './notes';
 import { pageOf } from './order';
 import type { Plan } from './plan';
+import { undecodableNote } from './undecodable';
 
 /** A call's clock. */
 export interface Time {
@@ -28,6 +29,7 @@ export interface Time {
 export class Run {
   private readonly report = new Report();
   private readonly leftOut = new Set<SearchFile>();
+  private undecodable: AdvisedNote[] = [];
   private state: 'running' | 'finished' | 'timed-out' = 'running';
 
   constructor(
@@ -43,7 +45,8 @@ export class Run {
   async search(): Promise<void> {
     const { searching, cancelled } = this.time;
     try {
-      await this.finder.find({ signal: searching, report: this.report });
+      const finding = this.finder.find({ signal: searching, report: this.report });
+      [, this.undecodable] = await Promise.all([finding, undecodableNote(this.plan, this.searcher, searching)]);
       this.state = 'finished';
     } catch (error) {
       if (error !== searching.reason || cancelled.aborted) throw error;
@@ -107,6 +110,7 @@ export class Run {
       ...worktreeNote(ambiguous),
       ...(this.state === 'timed-out' ? [timeoutNote(this.time.seconds)] : []),
       ...unreadableNote(this.report.unreadable),
+      ...this.undecodable,
       ...search.notes,
       ...this.searcher.backend.notes(search.pattern),
       ...ownNotes,

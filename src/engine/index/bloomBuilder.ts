@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { encodingAt, type Root } from '../../access/roots';
@@ -7,7 +7,7 @@ import { encodingOf, openFile, piecesOf } from '../../files/fileText';
 import { isNotebook } from '../../files/notebook';
 import { isBinary } from '../binary';
 import { readNotebook } from '../notebooks';
-import { GramCollector } from './grams';
+import { GramCollector, UNDECODABLE_MARK } from './grams';
 
 export interface IndexerBatch {
   root: Root;
@@ -67,6 +67,7 @@ export class BloomBuilder {
     setting: string,
   ): FileSummary {
     let encoding: string | undefined;
+    let isValid = true;
     let usable = size <= LARGEST_FILE;
     for (const piece of pieces) {
       if (encoding === undefined && isBinary(piece, relative, setting)) return { kind: 'binary', stamp };
@@ -77,12 +78,14 @@ export class BloomBuilder {
       if (!usable) break;
       this.collector.add(piece);
       if (ascii) continue;
+      isValid &&= isUtf8(piece);
       const text = piece.toString('latin1');
       const folded = text.replace(FOLDS_TO_ASCII, (bytes) => (bytes.length === 3 ? 'k' : 's'));
       // Across pieces such a letter could be split, or stand at the seam.
       if (size >= this.buffer.length) usable = folded === text && !/(?:\xe2\x84?|\xc5)$/.test(text.slice(-2));
       else if (folded !== text) this.collector.add(Buffer.from(folded, 'latin1'));
     }
+    if (!isValid) this.collector.add(Buffer.from(UNDECODABLE_MARK));
     const bloom = this.collector.finish(size);
     return usable && bloom ? { kind: 'text', stamp, bloom } : { kind: 'opaque', stamp };
   }

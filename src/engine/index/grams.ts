@@ -6,6 +6,9 @@ import type { Requirement } from '../../request/regex/literals';
  * `FORMAT` in storage.ts.
  */
 
+/** Is added to the grams of a file that is not valid UTF-8, so that those files can be looked up. */
+export const UNDECODABLE_MARK = '\ufffd\0not UTF-8\0\ufffd';
+
 const HASH_BITS = 24;
 const UNDERSCORE = 95;
 
