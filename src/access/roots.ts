@@ -13,6 +13,7 @@ export interface Root {
   /** A workspace folder, its twin in another Git worktree, or a place outside that may be read. */
   kind: 'workspace' | 'worktree' | 'outside';
   excludes: WorkspaceFolder['excludes'];
+  useIgnoreFiles?: boolean;
   encoding: string;
   languageEncodings: WorkspaceFolder['languageEncodings'];
 }

@@ -8,6 +8,8 @@ import { absolutePrefix, exists, rootOf, type Root } from './roots';
 
 /** Git's files that name a path hold one line, and its settings a few. */
 const LARGEST_FILE = 1_000_000;
+/** Each call makes its own roots, so this holds for one call. */
+const inside = new WeakMap<Root, string[]>();
 
 /**
  * For each workspace folder that has them, the same folder in the repository's other worktrees, with the same settings.
@@ -35,6 +37,27 @@ export function twinsOf(folder: string): string[] {
   const repository = top && repositoryOf(top);
   const twins = repository ? checkoutsOf(repository).map((other) => path.join(other, path.relative(top, folder))) : [];
   return twins.filter((twin) => realPath(twin) === twin);
+}
+
+/** The other worktrees of a folder's repository that lie inside the folder, as paths from it. */
+export function worktreesInside(root: Root): string[] {
+  let found = inside.get(root);
+  if (!found) {
+    const top = checkoutOf(root.real);
+    const repository = top && repositoryOf(top);
+    const checkouts = repository ? checkoutsOf(repository) : [];
+    // Beside a bare repository, the worktrees are all that there is.
+    found = top && checkouts.includes(top) ? checkouts.flatMap((each) => paths.within(root.real, each) || []) : [];
+    inside.set(root, found);
+  }
+  return found;
+}
+
+/** The Git folder that holds a checkout's own state, if this folder is the top of one. */
+export function gitFolderOf(checkout: string): string | undefined {
+  const dotGit = path.join(checkout, '.git');
+  const stats = statOf(dotGit);
+  return stats?.isFile() ? pathIn(dotGit, 'gitdir: ') : stats && dotGit;
 }
 
 /** The nearest folder, from this one up, that has a `.git`. */

@@ -6,6 +6,8 @@ export interface WorkspaceFolder {
   path: string;
   /** `files.exclude` and `search.exclude`, merged. `when` names a sibling that must exist. */
   excludes: { glob: string; when?: string }[];
+  /** The `search.useIgnoreFiles` setting. Only false turns them off. */
+  useIgnoreFiles?: boolean;
   /** The `files.encoding` setting. */
   encoding: string;
   /** Its values for single languages, by a glob for the file's name. */

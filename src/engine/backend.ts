@@ -59,7 +59,13 @@ export interface Job extends Task {
   asText?: boolean;
 }
 
-export type OnPath = (relative: string) => void;
+export type OnPath = (relative: string, size?: number) => void;
+
+/**
+ * Lists and searches a folder in one pass. `deferred` is told of files that it leaves unread, which may still need
+ * `search`. Resolves with the files and folders that it ignored, or with undefined if it gave up before any match.
+ */
+export type Walker = (job: Job, deferred: OnPath) => Promise<string[] | undefined>;
 
 /** A way to find matches: ripgrep, or the fallback. */
 export interface Backend {
@@ -69,17 +75,14 @@ export interface Backend {
   /** Throws if the pattern cannot run. A second check of one pattern costs nothing. */
   check(pattern: Pattern, signal: AbortSignal): Promise<void>;
   /**
-   * The files in a folder that no ignore file excludes. It may leave out others that the scope does not select.
+   * The files in a folder that no ignore rule fits. It may leave out others that the scope does not select.
    * `ignored` is told each file or folder that is left out, perhaps with U+FFFD for bytes that are not UTF-8.
    */
   list(scope: SearchScope, task: Task, found: OnPath, ignored?: OnPath): Promise<void>;
   /** Searches these text files, all of one root. */
   search(files: SearchFile[], job: Job): Promise<void>;
-  /**
-   * A way to list and search a folder in one pass, if it has one for this scope.
-   * That resolves with the files that still need `search`.
-   */
-  walker(scope: SearchScope): ((job: Job) => Promise<SearchFile[]>) | undefined;
+  /** Undefined if it has none for this scope. */
+  walker(scope: SearchScope): Walker | undefined;
   /** Where the pattern matches in each text. */
   spans(pattern: Pattern, texts: string[], signal: AbortSignal): Promise<Span[][]>;
 }

@@ -9,9 +9,17 @@ import type { SearchFile } from './searchScope';
 /** Git's rule: a NUL this early makes a file binary. */
 const HEAD_BYTES = 8_000;
 
-export function isBinary(head: Buffer, relative: string, setting: string): boolean {
-  if (hasLanguageExtension(relative) || encodingOf(head, setting)[0].startsWith('utf16')) return false;
-  return head.subarray(0, HEAD_BYTES).includes(0);
+/** A larger file is not read until its first bytes have shown it to be text, whatever its name. */
+export const LARGE_BYTES = 2 ** 21;
+/** Source may have a NUL in a string. Even random bytes have several times as many. */
+const STRAY_NULS = 8;
+
+export function isBinary(head: Buffer, relative: string, setting: string, size: number): boolean {
+  const isSource = hasLanguageExtension(relative);
+  if ((isSource && size <= LARGE_BYTES) || encodingOf(head, setting)[0].startsWith('utf16')) return false;
+  const start = head.subarray(0, HEAD_BYTES);
+  // A video can end in `.ts`.
+  return isSource ? start.filter((byte) => byte === 0).length > STRAY_NULS : start.includes(0);
 }
 
 const head = Buffer.allocUnsafeSlow(HEAD_BYTES);
@@ -22,18 +30,20 @@ export function sniff(file: SearchFile, asText = false): boolean {
   if (file.notebook) file.encoding = 'utf8';
   if (file.encoding !== undefined) return true;
   const setting = file.unsaved === undefined ? file.configuredEncoding : 'utf8';
-  const surelyText = asText || file.scope.target.kind === 'file' || hasLanguageExtension(file.relative);
+  const isSmallSource = hasLanguageExtension(file.relative) && (file.size ?? 0) <= LARGE_BYTES;
+  const surelyText = asText || file.scope.target.kind === 'file' || isSmallSource;
   let start = head.subarray(0, 0);
   if (file.unsaved !== undefined) start = head.subarray(0, head.write(file.unsaved));
   else if (!surelyText || setting !== 'utf8') {
-    const { fd } = openFile(file.location);
+    const { fd, stats } = openFile(file.location);
+    file.size = stats.size;
     try {
       start = head.subarray(0, fs.readSync(fd, head, 0, HEAD_BYTES, 0));
     } finally {
       fs.closeSync(fd);
     }
   }
-  if (!surelyText && isBinary(start, file.relative, setting)) return false;
+  if (!surelyText && isBinary(start, file.relative, setting, file.size ?? 0)) return false;
   file.encoding = encodingOf(start, setting)[1] > 0 ? 'utf8' : setting;
   return true;
 }

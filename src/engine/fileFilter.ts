@@ -3,6 +3,7 @@ import type { Target } from '../access/roots';
 import type { Globs } from '../request/globs';
 import { GlobSet } from '../files/globSet';
 import { isAbsoluteGlob } from '../files/globSyntax';
+import { ignoresCase } from '../files/letterCase';
 
 /** What a call's `include`, `exclude` and `type` come to. */
 export interface Filters extends Globs {
@@ -29,7 +30,8 @@ export class FileFilter {
       this.tests.push(['include', (relative) => !negated(relative)]);
     }
     if (exclude.length > 0) {
-      const [excluded, kept] = [this.matcher(exclude, 'exact'), this.matcher(keep, 'exact')];
+      const letterCase = ignoresCase(target.root.real) ? 'any' : 'exact';
+      const [excluded, kept] = [this.matcher(exclude, letterCase), this.matcher(keep, letterCase)];
       this.tests.push(['exclude', (relative) => !excluded(relative) || kept(relative)]);
     }
   }

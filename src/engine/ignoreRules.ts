@@ -3,13 +3,18 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expand } from 'brace-expansion';
-import ignore, { type Ignore } from 'ignore';
+import ignore, { type Ignore, type Options } from 'ignore';
 import { LRUCache } from 'lru-cache';
+import type { Root } from '../access/roots';
+import { ignoresCase } from '../files/letterCase';
 import { below, parentOf, paths } from '../files/paths';
 import { attempt, statOf } from '../files/realPath';
+import { TrackedFiles } from './git/trackedFiles';
 
 /** In order of precedence. */
 export const IGNORE_FILES = ['.rgignore', '.ignore', '.gitignore'];
+/** How many of those are ripgrep's own. Unlike Git's, they apply to tracked files too. */
+const OWN_KINDS = 2;
 export const REPOSITORY_MARKS = ['.git', '.jj'];
 
 /** One folder's ignore files, by precedence: those of `IGNORE_FILES`, then Git's `info/exclude`. */
@@ -34,13 +39,20 @@ export class IgnoreRules {
   readonly hasRulesAbove: boolean;
   /** The files read, or looked for, that lie above the root or in a `.git` folder, where nothing watches. */
   readonly unwatched = new Set<string>();
+  readonly tracked: TrackedFiles;
+  private readonly enabled: boolean;
+  private readonly ignoresCase: boolean;
+  private readonly keptFolders = new Map<string, boolean>();
   private readonly levels = new Map<string, Level>();
   private readonly ignoredFolders = new Map([['', false]]);
   private readonly top: string;
   private readonly root: string;
   private global: [IgnoreFile | undefined] | undefined;
 
-  constructor(real: string) {
+  constructor({ real, useIgnoreFiles }: Root) {
+    this.enabled = useIgnoreFiles !== false;
+    this.ignoresCase = ignoresCase(real);
+    this.tracked = new TrackedFiles(real, this.ignoresCase);
     this.top = path.parse(real).root;
     this.root = paths.within(this.top, real) ?? '';
     const own = this.level(this.root);
@@ -55,7 +67,24 @@ export class IgnoreRules {
     if (this.standalone) own.parent = undefined;
   }
 
-  /** Whether an entry is ignored, or lies in a folder that is. */
+  /** Whether the rules keep an entry from being searched. */
+  excludes(relative: string, isFolder: boolean): boolean {
+    return this.ignores(relative, isFolder) && !this.keeps(relative, isFolder);
+  }
+
+  /** Whether an entry is searched in spite of Git's rules, because it is tracked or holds what is. */
+  keeps(relative: string, isFolder: boolean): boolean {
+    const verdict =
+      (isFolder ? this.keptFolders.get(relative) : undefined) ??
+      (this.enabled &&
+        this.tracked.has(relative) &&
+        !this.excludes(parentOf(relative), true) &&
+        !this.judge(below(this.root, relative), isFolder, undefined, OWN_KINDS));
+    if (isFolder) this.keptFolders.set(relative, verdict);
+    return verdict;
+  }
+
+  /** Whether a rule fits an entry or a folder that it is in, tracked or not. */
   ignores(relative: string, isFolder: boolean): boolean {
     const known = isFolder ? this.ignoredFolders.get(relative) : undefined;
     const verdict =
@@ -68,6 +97,7 @@ export class IgnoreRules {
   readFor(folder: string): void {
     this.level(below(this.root, folder));
     this.globalRules();
+    if (this.enabled) this.tracked.around('');
   }
 
   /** Git's own ignore file for this user, which is read on first use. */
@@ -84,16 +114,16 @@ export class IgnoreRules {
     return this.global[0];
   }
 
-  private judge(entry: string, isFolder: boolean, fromRoot?: string): boolean {
+  private judge(entry: string, isFolder: boolean, fromRoot?: string, kinds = 4): boolean {
     const nearest = this.level(parentOf(entry));
     let inRepository = this.standalone;
     for (let level: Level | undefined = nearest; level; level = level.parent) inRepository ||= level.isRepository;
-    for (let kind = 0; kind < (inRepository ? 4 : 2); kind++) {
+    for (let kind = 0; kind < (inRepository ? kinds : OWN_KINDS); kind++) {
       for (let level: Level | undefined = nearest; level; level = level.parent) {
         const verdict = level.files[kind]?.judge(entry.slice(level.length), isFolder);
         if (verdict !== undefined) return verdict;
         // Git's rules stop at the repository's root.
-        if (kind >= 2 && level.isRepository && !this.standalone) break;
+        if (kind >= OWN_KINDS && level.isRepository && !this.standalone) break;
       }
     }
     return inRepository && fromRoot !== undefined && (this.globalRules()?.judge(fromRoot, isFolder) ?? false);
@@ -127,8 +157,8 @@ export class IgnoreRules {
   }
 
   private load(location: string, unwatched: boolean): IgnoreFile | undefined {
-    const text = this.read(location, unwatched);
-    return text === undefined ? undefined : new IgnoreFile(text);
+    const text = this.enabled ? this.read(location, unwatched) : undefined;
+    return text === undefined ? undefined : new IgnoreFile(text, this.ignoresCase);
   }
 
   private read(location: string, unwatched: boolean): string | undefined {
@@ -142,18 +172,23 @@ export class IgnoreRules {
 }
 
 const parsed = new LRUCache<string, Ignore>({ max: 500 });
-const OPTIONS = { ignorecase: false, allowRelativePaths: true };
 
 class IgnoreFile {
   private readonly byDepth: Ignore[] = [];
+  private readonly options: Options;
 
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    ignorecase: boolean,
+  ) {
+    this.options = { ignorecase, allowRelativePaths: true };
+  }
 
   /** True to ignore, false to keep, undefined if no rule matches. */
   judge(relative: string, isFolder: boolean): boolean | undefined {
     const depth = relative.split('/').length;
     // The library also judges an entry by its folders, which another ignore file may have brought back.
-    this.byDepth[depth] ??= ignore(OPTIONS)
+    this.byDepth[depth] ??= ignore(this.options)
       .add(this.rules())
       .add(Array.from({ length: depth - 1 }, (_, i) => `!/${'*/'.repeat(i + 1)}`));
     const { ignored, unignored } = this.byDepth[depth].test(isFolder ? `${relative}/` : relative);
@@ -161,8 +196,9 @@ class IgnoreFile {
   }
 
   private rules(): Ignore {
-    const rules = parsed.get(this.text) ?? ignore(OPTIONS).add(this.text.split(/\r?\n/).flatMap(asGitRules));
-    parsed.set(this.text, rules);
+    const key = `${this.options.ignorecase} ${this.text}`;
+    const rules = parsed.get(key) ?? ignore(this.options).add(this.text.split(/\r?\n/).flatMap(asGitRules));
+    parsed.set(key, rules);
     return rules;
   }
 }

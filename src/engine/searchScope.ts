@@ -37,8 +37,8 @@ export class SearchFile {
   constructor(
     readonly scope: SearchScope,
     readonly relative: string,
-    /** In bytes, where the index knows it. */
-    readonly size?: number,
+    /** In bytes, where it is known. */
+    public size?: number,
     /** Set once it is known to be text: the encoding to search it in. A byte-order mark overrides `utf8`. */
     public encoding?: string,
   ) {}
@@ -89,7 +89,7 @@ export class SearchScope {
     const { root } = target;
     this.root = root;
     this.filter = new FileFilter(options.filters ?? NO_FILTERS, target);
-    this.skips = SkipRules.of(root);
+    this.skips = SkipRules.of(target);
     this.denied = options.denied;
     this.recursive = options.recursive ?? true;
     this.realPrefix = paths.forGlobs(root.real);
@@ -99,7 +99,12 @@ export class SearchScope {
   }
 
   get rules(): IgnoreRules {
-    return (this.ownRules ??= new IgnoreRules(this.root.real));
+    return (this.ownRules ??= new IgnoreRules(this.root));
+  }
+
+  /** Whether ignore files apply. */
+  get usesIgnoreFiles(): boolean {
+    return this.ignoring && this.root.useIgnoreFiles !== false;
   }
 
   /** The target's absolute paths, as resolved and as named, in the spelling of globs. */
@@ -158,13 +163,14 @@ export class SearchScope {
 
   private isSkipped(relative: string, isFolder: boolean, source: PathSource): boolean {
     const isExcluded = isFolder ? this.skips.hasFolder(relative) : this.skips.hasFile(relative);
-    return isExcluded || (source === 'disk' && this.rules.ignores(relative, isFolder));
+    return isExcluded || (source === 'disk' && this.rules.excludes(relative, isFolder));
   }
 
-  /** Whoever names a skipped place wants all of it, such as a dependency's `dist`. */
+  /** Whoever names a skipped place wants all of it, such as a dependency's `dist`, whatever Git tracks there. */
   private isInsideSkipped(): boolean {
     if (this.root.kind === 'outside')
       return this.realPrefix.split('/').some((name) => NOISE.includes(name)) || this.rules.rootIsIgnored;
-    return this.target.relative !== '' && this.isSkipped(this.target.relative, true, 'disk');
+    const { relative } = this.target;
+    return relative !== '' && (this.skips.hasFolder(relative) || this.rules.ignores(relative, true));
   }
 }

@@ -1,10 +1,14 @@
+import { openable } from '../files/fileNames';
 import { isNotebook } from '../files/notebook';
 import { paths } from '../files/paths';
+import { statOf } from '../files/realPath';
+import { hasLanguageExtension } from '../request/fileTypes';
 import { Pace } from '../core/pace';
 import { requirementOf } from '../request/regex/literals';
-import type { SearchScope, SearchFile } from './searchScope';
-import { Report, type Backend, type Job, type Task } from './backend';
+import { SearchFile, type SearchScope } from './searchScope';
+import { Report, type Backend, type Job, type OnPath, type Task, type Walker } from './backend';
 import { isText } from './binary';
+import { findTrackedAmong, findTrackedBesides } from './git/trackedSearch';
 import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
 import type { RootIndex } from './index/rootIndex';
@@ -38,6 +42,9 @@ export class Searcher {
     const byRoot = new Map<string, SearchFile[]>();
     for (const file of files) {
       if ((file.encoding === undefined || isNotebook(file.relative)) && pace.due) await pace.rest();
+      // Such a file is opened for a first look only if it is large.
+      if (file.encoding === undefined && file.unsaved === undefined && hasLanguageExtension(file.relative))
+        file.size ??= statOf(openable(file.location))?.size;
       const { real } = file.scope.root;
       if (isText(file, job) && !byRoot.get(real)?.push(file)) byRoot.set(real, [file]);
     }
@@ -51,7 +58,11 @@ export class Searcher {
       const files: SearchFile[] = typeof index === 'string' ? [] : index.select(scope, EVERY_FILE).files;
       if (typeof index === 'string') {
         task.report.unindexed ??= index;
-        await this.listScope(scope, task, (file) => files.push(file));
+        await this.listScope(
+          scope,
+          task,
+          offerTo(scope, task, (file) => files.push(file)),
+        );
       }
       const unsaved = this.unsavedIn(scope);
       return files.filter((file) => !unsaved.has(file.relative)).concat([...unsaved.values()]);
@@ -104,7 +115,7 @@ export class Searcher {
     const start = performance.now();
     this.indexes.scans++;
     try {
-      await (walk ? this.searchFiles(await walk(own), own) : this.listAndSearch(scope, own));
+      await this.scan(scope, walk, own);
       this.indexes.scanned(scope, own.report.searched, performance.now() - start);
     } finally {
       job.report.searched += own.report.searched;
@@ -130,7 +141,7 @@ export class Searcher {
     return files;
   }
 
-  private async listAndSearch(scope: SearchScope, job: Job): Promise<void> {
+  private async scan(scope: SearchScope, walk: Walker | undefined, job: Job): Promise<void> {
     const listed: SearchFile[] = [];
     const searches: Promise<void>[] = [];
     const handOver = (): void => {
@@ -141,7 +152,10 @@ export class Searcher {
     };
     const timer = setInterval(handOver, HANDOVER_MS);
     try {
-      await this.listScope(scope, job, (file) => listed.push(file));
+      const offer = offerTo(scope, job, (file) => listed.push(file));
+      const ignored = await walk?.(job, offer);
+      if (!ignored) await this.listScope(scope, job, offer);
+      else if (scope.usesIgnoreFiles) await findTrackedAmong(ignored, scope, job, offer);
     } finally {
       clearInterval(timer);
     }
@@ -149,14 +163,14 @@ export class Searcher {
     await Promise.all(searches);
   }
 
-  private async listScope(scope: SearchScope, task: Task, found: (file: SearchFile) => void): Promise<void> {
-    const offer = (relative: string): void => {
-      const verdict = scope.judge(relative);
-      if (verdict === 'searched') found(scope.file(relative));
-      else if (verdict === 'denied') task.report.denied.add(scope.file(relative).path);
-    };
-    if (scope.target.kind === 'file') offer(scope.target.relative);
-    else await this.backend.list(scope, task, offer);
+  private async listScope(scope: SearchScope, task: Task, found: OnPath): Promise<void> {
+    if (scope.target.kind === 'file') return found(scope.target.relative);
+    const listed: string[] = [];
+    await this.backend.list(scope, task, (relative) => {
+      listed.push(relative);
+      found(relative);
+    });
+    if (scope.usesIgnoreFiles) await findTrackedBesides(listed, scope, task, found);
   }
 
   private unsavedIn(scope: SearchScope): Map<string, SearchFile> {
@@ -168,4 +182,13 @@ export class Searcher {
     }
     return files;
   }
+}
+
+/** Passes on the listed files that the scope searches, and reports those that it denies. */
+function offerTo(scope: SearchScope, { report }: Task, found: (file: SearchFile) => void): OnPath {
+  return (relative, size) => {
+    const verdict = scope.judge(relative);
+    if (verdict === 'searched') found(new SearchFile(scope, relative, size));
+    else if (verdict === 'denied') report.denied.add(scope.file(relative).path);
+  };
 }

@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { paths } from '../files/paths';
+import { ignoresCase } from '../files/letterCase';
+import { isUnder, paths } from '../files/paths';
 import { statOf } from '../files/realPath';
-import type { Root } from '../access/roots';
+import type { Root, Target } from '../access/roots';
+import { worktreesInside } from '../access/worktrees';
 import { GlobSet } from '../files/globSet';
 import { asSyntax, place } from '../files/globSyntax';
 
@@ -18,19 +20,25 @@ export const NOISE = [
 
 const known = new LRUCache<string, SkipRules>({ max: 50 });
 
-/** What is skipped besides ignored files: noise folders, and what the editor's settings exclude. */
+/** What is skipped besides ignored files: noise folders, other worktrees, and what the editor's settings exclude. */
 export class SkipRules {
   readonly globs: GlobSet;
   private readonly conditional: { globs: GlobSet; when: string }[];
 
-  static of(root: Root): SkipRules {
-    const key = JSON.stringify([root.named, root.real, root.excludes]);
-    const rules = known.get(key) ?? new SkipRules(root);
+  static of({ root, relative }: Target): SkipRules {
+    const worktrees = worktreesInside(root).filter((worktree) => !isUnder(worktree, relative));
+    const letterCase = ignoresCase(root.real) ? 'any' : 'exact';
+    const key = JSON.stringify([root.named, root.real, root.excludes, worktrees, letterCase]);
+    const rules = known.get(key) ?? new SkipRules(root, worktrees, letterCase);
     known.set(key, rules);
     return rules;
   }
 
-  private constructor(private readonly root: Root) {
+  private constructor(
+    private readonly root: Root,
+    readonly worktrees: string[],
+    letterCase: 'any' | 'exact',
+  ) {
     const prefix = `${paths.withSlashes(root.named)}/`;
     // The editor anchors these globs at the folder, even those with no slash.
     const read = (glob: string): string[] => {
@@ -39,11 +47,11 @@ export class SkipRules {
       return /^\.?\/?$/.test(relative) ? [] : asSyntax(relative).flatMap((each) => place(`./${each}`, true));
     };
     const always = root.excludes.filter(({ when }) => !when).map(({ glob }) => glob);
-    this.globs = GlobSet.of([...new Set([...NOISE.map((name) => `**/${name}`), ...always].flatMap(read))], 'exact');
+    this.globs = GlobSet.of([...new Set([...NOISE.map((name) => `**/${name}`), ...always].flatMap(read))], letterCase);
     this.conditional = root.excludes.flatMap(({ glob, when }) => {
       // A condition is about a file, and not about what a folder of that name holds.
       const isOfFiles = (each: string): boolean => glob.endsWith('**') || !each.endsWith('/**');
-      return when ? [{ globs: GlobSet.of(read(glob).filter(isOfFiles), 'exact'), when }] : [];
+      return when ? [{ globs: GlobSet.of(read(glob).filter(isOfFiles), letterCase), when }] : [];
     });
   }
 
@@ -52,7 +60,7 @@ export class SkipRules {
   }
 
   hasFolder(relative: string): boolean {
-    return relative !== '' && this.globs.hasFolder(relative);
+    return relative !== '' && (this.globs.hasFolder(relative) || this.isInWorktree(relative));
   }
 
   /** Skipped because of a file beside it, as `a.js` is beside `a.ts`. */
@@ -66,6 +74,10 @@ export class SkipRules {
   }
 
   hasFile(relative: string): boolean {
-    return this.globs.hasFile(relative) || this.hasBySibling(relative);
+    return this.globs.hasFile(relative) || this.isInWorktree(relative) || this.hasBySibling(relative);
+  }
+
+  private isInWorktree(relative: string): boolean {
+    return this.worktrees.some((worktree) => isUnder(worktree, relative));
   }
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
+import { attempt } from './realPath';
 
 /**
  * A path's bytes as a string that loses nothing. In a name that is not UTF-8, each high byte becomes
@@ -54,6 +55,12 @@ export function stampOf(stats: fs.Stats | undefined): number {
     low = Math.imul(low ^ (low >>> 13) ^ word, 0xc2b2ae35) ^ (high >>> 16);
   }
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
+/** The stamp of what a path leads to. A folder's is constant, because all that matters of `.git` is that it exists. */
+export function stampThrough(location: string): number {
+  const stats = attempt(() => fs.statSync(location, { throwIfNoEntry: false }));
+  return stats?.isDirectory() ? 1 : stampOf(stats);
 }
 
 const fields = new Float64Array(4);

@@ -31,6 +31,7 @@ Flags of mcp, of which the first four may be repeated:
   --ripgrep-command <word>  One word of a command to run in place of ripgrep, which is \${rg}
   --encoding <name>         Of files with no byte-order mark (default: utf8)
   --timeout <seconds>       Of one search (default: 30)
+  --no-ignore-files         Also search what .gitignore and other ignore files exclude
   --no-index                Keep no index of large folders`;
 
 export class UsageError extends Error {}
@@ -44,6 +45,7 @@ export interface ServerOptions {
   ripgrepCommand: string[];
   encoding: string;
   timeoutSeconds: number;
+  useIgnoreFiles: boolean;
   index: boolean;
 }
 
@@ -90,6 +92,7 @@ function readServerOptions(args: string[]): ServerOptions {
     'ripgrep-command': list,
     encoding: { type: 'string' },
     timeout: { type: 'string' },
+    'no-ignore-files': { type: 'boolean' },
     'no-index': { type: 'boolean' },
   });
   const { allow = [], deny = [], exclude = [], timeout = '30' } = values;
@@ -104,6 +107,7 @@ function readServerOptions(args: string[]): ServerOptions {
     folders: positionals.map(existingFolder),
     allow: allow.map(existingFolder),
     ripgrepCommand: values['ripgrep-command'] ?? [],
+    useIgnoreFiles: !values['no-ignore-files'],
     index: !values['no-index'],
     ...{ deny, exclude, encoding, timeoutSeconds },
   };

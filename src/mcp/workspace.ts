@@ -12,14 +12,14 @@ const startFolder = process.cwd();
 
 /** The workspace of one call. Only the command line and the client can widen it, and no file can. */
 export function workspaceFor(options: ServerOptions, client: ClientFolders | undefined): Workspace {
-  const { encoding, timeoutSeconds, ripgrepCommand } = options;
+  const { encoding, timeoutSeconds, ripgrepCommand, useIgnoreFiles } = options;
   const followed = options.folders.length === 0 ? client : undefined;
   const named = [options.folders, followed?.workspace ?? []].find((list) => list.length > 0) ?? [startFolder];
   // Like a call's globs, and unlike the editor's settings, one with no slash matches at any depth.
   const excludes = options.exclude.map((glob) => ({ glob: /\/./.test(glob) ? glob : `**/${glob}` }));
   const folders = [...new Set(named)].map((folder) => ({
     ...{ name: path.basename(folder), path: folder },
-    ...{ excludes, encoding, languageEncodings: [] },
+    ...{ excludes, useIgnoreFiles, encoding, languageEncodings: [] },
   }));
   const home = realPath(os.homedir());
   return {

@@ -120,6 +120,7 @@ function readFolder(folder: vscode.WorkspaceFolder): WorkspaceFolder {
     name: folder.name,
     path: folder.uri.fsPath,
     excludes,
+    useIgnoreFiles: settings.get<unknown>('search.useIgnoreFiles') !== false,
     encoding: encodingIn(folder),
     languageEncodings: languageEncodingsIn(folder),
   };

@@ -30,8 +30,9 @@ export class Fallback implements Backend {
 
   list(scope: SearchScope, task: Task, found: OnPath, ignored?: OnPath): Promise<void> {
     return walk(scope, task, (relative, kind, skipped) => {
-      if (skipped) ignored?.(relative);
-      else if (kind === 'file') found(relative);
+      // The walk also enters what is ignored but tracked, which only a caller that asks has to tell apart.
+      if (ignored && (skipped || scope.rules.ignores(relative, kind === 'folder'))) ignored(relative);
+      else if (kind === 'file' && !skipped) found(relative);
     });
   }
 

@@ -70,7 +70,7 @@ export class BloomBuilder {
     let isValid = true;
     let usable = size <= LARGEST_FILE;
     for (const piece of pieces) {
-      if (encoding === undefined && isBinary(piece, relative, setting)) return { kind: 'binary', stamp };
+      if (encoding === undefined && isBinary(piece, relative, setting, size)) return { kind: 'binary', stamp };
       encoding ??= encodingOf(piece, setting)[0];
       const ascii = isAscii(piece);
       // Grams are of UTF-8, which other encodings agree with only in ASCII.

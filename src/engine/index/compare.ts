@@ -1,8 +1,8 @@
 import { below, isUnder, parentOf } from '../../files/paths';
 import { attempt, statOf } from '../../files/realPath';
 import type { Pace } from '../../core/pace';
-import { openable, readFolder, stampOf } from '../../files/fileNames';
-import { Folder, identityOf, stampThrough, type Child, type FileTree } from './fileTree';
+import { openable, readFolder, stampOf, stampThrough } from '../../files/fileNames';
+import { Folder, identityOf, type Child, type FileTree } from './fileTree';
 
 const KINDS: Record<Child['kind'], string> = {
   file: 'file',
@@ -34,10 +34,11 @@ function differs(tree: FileTree, relative: string, child: Child): boolean {
   return child.kind === 'file' ? stampOf(stats) !== child.stamp : identityOf(stats) !== child.identity;
 }
 
-/** Compares what no watch covers: the root itself, ignore files elsewhere, and files with other names. */
+/** Compares what no watch covers: the root itself, ignore files elsewhere, Git's index, and files with other names. */
 export function compareUnwatched(tree: FileTree, subfolder: string): void {
   if (differs(tree, '', tree.top)) tree.markAllStale();
   for (const [location, stamp] of tree.unwatched) if (stampThrough(location) !== stamp) tree.markAllStale();
+  for (const [location, stamp] of tree.gitIndexes) if (stampThrough(location) !== stamp) tree.trackedChanged = true;
   for (const [relative, file] of tree.hardLinked) {
     const folder =
       file.listed &&

@@ -5,7 +5,7 @@ import { LIMITS } from '../../core/limits';
 import type { Pace } from '../../core/pace';
 import type { OnPath } from '../backend';
 import { SearchScope } from '../searchScope';
-import { kindOf, openable, readFolder, stampOf, type EntryKind } from '../../files/fileNames';
+import { kindOf, openable, readFolder, stampOf, stampThrough, type EntryKind } from '../../files/fileNames';
 import { IGNORE_FILES, REPOSITORY_MARKS } from '../ignoreRules';
 
 export interface FileNode {
@@ -26,7 +26,11 @@ export class Folder {
   /** Names that may have changed. */
   readonly touched = new Set<string>();
 
-  constructor(readonly relative: string) {}
+  /** @param isIgnored Ripgrep does not enter it, so only its tracked files are listed. */
+  constructor(
+    readonly relative: string,
+    readonly isIgnored = false,
+  ) {}
 }
 
 export type Child = FileNode | Folder | { kind: 'link' | 'other' | 'skipped-folder' };
@@ -62,10 +66,16 @@ export class FileTree {
   readonly unreadable = new Map<string, unknown>();
   /** Stamps of the ignore files that no watch covers. */
   readonly unwatched = new Map<string, number>();
+  /** Stamps of Git's index files, and whether one of them has changed or cannot be read. */
+  readonly gitIndexes = new Map<string, number>();
+  trackedChanged = false;
+  lacksTracked = false;
   /** How many files are listed in all. */
   listed = 0;
   /** Set when a new name for a known file appears: the file's other names must be looked at. */
   gainedLink = false;
+  /** Files and folders that ripgrep ignores, and that are searched because Git tracks them. */
+  private readonly kept = new Map<string, 'file' | 'folder'>();
   private readonly stale = new Set<Folder>();
   private startOver = true;
   /** Judges new entries. Each update makes its own, which reads the ignore files afresh. */
@@ -82,7 +92,7 @@ export class FileTree {
   ) {}
 
   get isStale(): boolean {
-    return this.startOver || this.stale.size > 0;
+    return this.startOver || this.trackedChanged || this.stale.size > 0;
   }
 
   /** The listed files in a folder and below it. */
@@ -110,12 +120,16 @@ export class FileTree {
     const excludes = root.excludes.filter(({ when }) => !when);
     this.judging = new SearchScope({ ...target, root: { ...root, excludes } }, { denied: undefined });
     try {
+      if (this.trackedChanged) this.touchRetracked();
       await this.readTouched();
       do {
         for (const location of this.judging.rules.unwatched)
           if (!this.unwatched.has(location)) this.unwatched.set(location, stampThrough(location));
         await this.askRipgrep();
       } while (this.pending.size > 0);
+      const { stamps, unreadable } = this.judging.rules.tracked;
+      for (const [location, stamp] of stamps) if (!this.gitIndexes.has(location)) this.gitIndexes.set(location, stamp);
+      this.lacksTracked ||= unreadable.size > 0;
     } finally {
       for (const watcher of this.oldWatchers.splice(0)) this.host.unwatch(watcher);
     }
@@ -124,7 +138,24 @@ export class FileTree {
   dispose(): void {
     for (const { watcher } of this.folders.values()) if (watcher) this.host.unwatch(watcher);
     // The links stay known, for answers that cannot wait to look for them.
-    for (const map of [this.folders, this.top.children, this.skipped, this.hardLinked]) map.clear();
+    for (const map of [this.folders, this.top.children, this.skipped, this.kept, this.hardLinked]) map.clear();
+  }
+
+  /** Git writes its index often, and seldom changes which ignored files it tracks. Only those are judged again. */
+  private touchRetracked(): void {
+    this.trackedChanged = this.lacksTracked = false;
+    this.gitIndexes.clear();
+    const { rules, skips } = this.judging;
+    rules.readFor('');
+    for (const entries of [this.skipped, this.kept]) {
+      for (const [relative, kind] of entries) {
+        const isKept = !skips.hasFolder(relative) && rules.keeps(relative, kind === 'folder');
+        const parent = isKept !== (entries === this.kept) && this.folders.get(parentOf(relative));
+        if (!parent) continue;
+        this.skipped.delete(relative);
+        this.touch(parent, relative.slice(relative.lastIndexOf('/') + 1));
+      }
+    }
   }
 
   private async readTouched(): Promise<void> {
@@ -176,7 +207,7 @@ export class FileTree {
     const before = folder.children.get(name);
     const stats = statOf(openable(this.scope.locationOf(relative)));
     // A file that is saved by writing another and renaming it keeps its name, and so its verdict.
-    const isJudged = before?.kind === 'file' && (before.listed || this.skipped.has(relative));
+    const isJudged = before?.kind === 'file' && (before.listed ? !this.kept.has(relative) : this.skipped.has(relative));
     const wasLinked = this.hardLinked.has(relative);
     this.remove(folder, name, true);
     if (stats?.isDirectory()) await this.addFolder(folder, name);
@@ -188,17 +219,18 @@ export class FileTree {
   private async addFolder(parent: Folder, name: string): Promise<void> {
     const relative = below(parent.relative, name);
     const verdict = this.judging.judge(relative, 'folder', 'disk');
-    if (verdict === 'searched') return this.enter(parent, name);
+    if (verdict === 'searched' && !parent.isIgnored) return this.enter(parent, name);
     parent.children.set(name, { kind: 'skipped-folder' });
     if (verdict === 'skipped') this.skipped.set(relative, 'folder');
     if (this.judging.wantsFolder(relative)) this.wantVerdict(parent, name);
   }
 
-  private async enter(parent: Folder, name: string): Promise<void> {
-    const folder = new Folder(below(parent.relative, name));
+  private async enter(parent: Folder, name: string, isIgnored = parent.isIgnored): Promise<void> {
+    const folder = new Folder(below(parent.relative, name), isIgnored);
     parent.children.set(name, folder);
     this.skipped.delete(folder.relative);
-    this.wantVerdict(parent, name);
+    if (isIgnored) this.kept.set(folder.relative, 'folder');
+    else this.wantVerdict(parent, name);
     await this.read(folder);
   }
 
@@ -240,12 +272,15 @@ export class FileTree {
     const found = (relative: string): void => {
       const folder = this.folders.get(parentOf(relative));
       const file = folder?.children.get(relative.slice(relative.lastIndexOf('/') + 1));
-      if (folder && file?.kind === 'file' && !file.listed && pending.has(folder))
+      if (folder && file?.kind === 'file' && !file.listed && pending.has(folder) && !folder.isIgnored)
         this.setListed(folder, relative, file, true);
     };
     const list = (folder: string, recursive: boolean): Promise<void> =>
       this.host.list(folder, recursive, found, (relative) => ignored.add(relative));
-    const folders = [...pending.keys()].map(({ relative }) => relative).filter((each) => this.folders.has(each));
+    const folders = [...pending.keys()]
+      .filter(({ isIgnored }) => !isIgnored)
+      .map(({ relative }) => relative)
+      .filter((each) => this.folders.has(each));
     // A name that is not UTF-8 cannot be an argument.
     if (folders.some((folder) => !folder.isWellFormed())) await list('', true);
     else if (folders.length > SEPARATE_LISTINGS) await list(folders.reduce(commonFolder), true);
@@ -255,18 +290,29 @@ export class FileTree {
         const child = folder.children.get(name);
         if (!child || (child.kind === 'file' && child.listed)) continue;
         const relative = below(folder.relative, name);
-        if (ignored.has(relative) || ignored.has(openable(relative).toString())) this.skip(folder, name, child);
+        if (this.pace.due) await this.pace.rest();
+        if (folder.isIgnored || ignored.has(relative) || ignored.has(openable(relative).toString()))
+          await this.applyIgnored(folder, name, child);
         else if (child.kind === 'skipped-folder') await this.enter(folder, name);
       }
     }
   }
 
-  private skip(parent: Folder, name: string, child: Child): void {
+  /** Skips an entry that ripgrep ignores, unless it is kept for being tracked. */
+  private async applyIgnored(parent: Folder, name: string, child: Child): Promise<void> {
+    const relative = below(parent.relative, name);
+    const { rules, skips } = this.judging;
+    const isKept = !skips.hasFolder(relative) && rules.keeps(relative, child.kind !== 'file');
     if (child instanceof Folder) {
       this.empty(child);
       parent.children.set(name, { kind: 'skipped-folder' });
     }
-    this.skipped.set(below(parent.relative, name), child.kind === 'file' ? 'file' : 'folder');
+    if (!isKept) this.skipped.set(relative, child.kind === 'file' ? 'file' : 'folder');
+    else if (child.kind !== 'file') await this.enter(parent, name, true);
+    else {
+      this.kept.set(relative, 'file');
+      this.setListed(parent, relative, child, true);
+    }
   }
 
   private empty(folder: Folder): void {
@@ -282,7 +328,7 @@ export class FileTree {
     const child = folder.children.get(name);
     const relative = below(folder.relative, name);
     folder.children.delete(name);
-    for (const set of [this.links, this.skipped, this.hardLinked]) set.delete(relative);
+    for (const set of [this.links, this.skipped, this.kept, this.hardLinked]) set.delete(relative);
     if (child instanceof Folder) this.empty(child);
     else if (child?.kind === 'file' && child.listed) {
       folder.listed--;
@@ -299,10 +345,4 @@ function isOpen(folder: string): boolean {
 /** Changes when a folder is replaced, or opened or closed to us. */
 export function identityOf(stats: fs.Stats | undefined): string {
   return stats ? [stats.dev, stats.ino, stats.mode, stats.uid, stats.gid].join() : '';
-}
-
-/** The stamp of what a path leads to. A folder's is constant, because all that matters of `.git` is that it exists. */
-export function stampThrough(location: string): number {
-  const stats = attempt(() => fs.statSync(location, { throwIfNoEntry: false }));
-  return stats?.isDirectory() ? 1 : stampOf(stats);
 }

@@ -2,6 +2,7 @@ import { DeniedPaths } from '../../access/denied';
 import { paths } from '../../files/paths';
 import { realPath } from '../../files/realPath';
 import { everywhere, rootsOf, type Root, type Target } from '../../access/roots';
+import { worktreesInside } from '../../access/worktrees';
 import type { Workspace } from '../../core/workspace';
 import { SearchScope } from '../searchScope';
 import type { Launcher } from '../ripgrep/process';
@@ -66,6 +67,7 @@ export class Indexes {
     if (unready !== undefined || !index) return unready ?? '';
     if (!scope.ignoring) return scope.target.kind === 'file' ? 'the path is one file' : 'ignored files are not indexed';
     if (!(await index.catchUp(scope))) return index.unready ?? 'it is catching up with many changes';
+    if (index.tree.lacksTracked) return "Git's list of tracked files cannot be read";
     return index.tree.folders.has(scope.target.relative) ? index : 'the path is not indexed';
   }
 
@@ -136,6 +138,8 @@ function settingsOf(workspace: Workspace, { root, nestedRoots }: Target): string
   return JSON.stringify([
     root.named,
     root.excludes,
+    root.useIgnoreFiles,
+    worktreesInside(root),
     root.encoding,
     root.languageEncodings,
     nestedRoots,

@@ -10,7 +10,7 @@ import { BloomFilters, type Entry } from './bloomFilters';
  * Each comes after FORMAT, its length, and a CRC-32 of all parts so far. It is a cache: a file that does not read
  * back exactly is rebuilt.
  */
-const FORMAT = 0x41474902;
+const FORMAT = 0x41474903;
 /** So that no large text is ever in memory. */
 const ENTRIES_IN_PART = 2_000;
 const DAY_MS = 24 * 3_600_000;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { ENV_FILES, HARMLESS_WORDS, SECRET_FILES } from '../../access/denied';
 import { below } from '../../files/paths';
 import { isAbsoluteGlob } from '../../files/globSyntax';
+import { ignoresCase } from '../../files/letterCase';
 import { NOTEBOOK_EXTENSION } from '../../files/notebook';
 import type { Pattern } from '../../request/pattern';
 import type { SearchScope } from '../searchScope';
@@ -82,11 +83,14 @@ export function walkFlags(scope: SearchScope): string[] {
   const left = [
     ...(scope.ignoring ? scope.skips.globs.globs : []),
     ...excluded.flatMap((glob) => [glob, glob.startsWith('**/') || !isPlain(relative) ? glob : below(relative, glob)]),
-    ...nestedRoots.filter(isPlain).map((nested) => `${nested}/**`),
+    ...[...nestedRoots, ...(scope.ignoring ? scope.skips.worktrees : [])]
+      .filter(isPlain)
+      .map((nested) => `${nested}/**`),
   ];
   const flags = ['--hidden', '--no-ignore-messages', ...pruning(left)];
   let start = relative;
-  if (!scope.ignoring) flags.push('--no-ignore');
+  if (ignoresCase(scope.root.real)) flags.push('--ignore-file-case-insensitive', '--glob-case-insensitive');
+  if (!scope.usesIgnoreFiles) flags.push('--no-ignore');
   else if (scope.rules.standalone) {
     // Outside a repository nothing stops ripgrep from reading ignore files above the root. Told to read none
     // above where it starts, it has to start at the root.

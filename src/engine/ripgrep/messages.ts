@@ -2,7 +2,7 @@ import { paths } from '../../files/paths';
 
 const KEPT_CHARS = 2_000;
 const DEFERRED = /^(.*?): preprocessor command could not start: /s;
-const IGNORED = /^DEBUG\|[^\n]*?: ignoring (.*?): Ignore\(IgnoreMatch\(/s;
+const LEFT_OUT = /^DEBUG\|[^\n]*?: ignoring (.*?): (?:Ignore\(IgnoreMatch\((\w+)|\d+ bytes$)/s;
 /** Ripgrep passes over a bad rule. Above where it starts, it reports one in spite of `--no-ignore-messages`. */
 const BAD_RULE = /^[^\n]*: line \d+: (?:error parsing glob|stream did not contain valid UTF-8)/;
 const SYSTEM_ERROR = /^(.*?): (?:IO error for operation on .*: )?([^\n:]*) \(os error (\d+)\)$/s;
@@ -12,10 +12,8 @@ const VANISHED = process.platform === 'win32' ? ['2', '3'] : ['2', '20'];
 
 /** Reads ripgrep's standard error. */
 export class Messages {
-  /** The files that `SKIP_BULKY_FLAGS` left unread. */
-  readonly deferred: string[] = [];
-  /** Whether `--debug` took effect, and the files and folders that it says were ignored. */
-  hasLog = false;
+  /** The lines that `--debug` has written, and the files and folders that they say were ignored. */
+  logLines = 0;
   readonly ignored: string[] = [];
   /** Paths that could not be read. Those that merely vanished are not among them. */
   readonly failures: { path: string; cause: string }[] = [];
@@ -36,11 +34,15 @@ export class Messages {
     this.pending = '';
   }
 
+  /** Told of each file that is left unread for its format, its size or its type. */
+  protected defer?(relative: string): void;
+
   private read(record: string): void {
     if (record.startsWith('DEBUG|')) {
-      this.hasLog = true;
-      const ignored = IGNORED.exec(record);
-      if (ignored) this.ignored.push(relativeOf(ignored[1]));
+      this.logLines++;
+      const [, path, rule] = LEFT_OUT.exec(record) ?? [];
+      if (path && rule && rule !== 'Types') this.ignored.push(relativeOf(path));
+      else if (path) this.defer?.(relativeOf(path));
       return;
     }
     if (BAD_RULE.test(record)) return void (this.namesPaths = true);
@@ -49,7 +51,7 @@ export class Messages {
     if (record && !deferred && this.text.length < KEPT_CHARS) this.text += `${record.slice(0, KEPT_CHARS)}\n`;
     if (!path) return;
     this.namesPaths = true;
-    if (deferred) this.deferred.push(relativeOf(path));
+    if (deferred) this.defer?.(relativeOf(path));
     else if (!VANISHED.includes(number)) this.failures.push({ path: relativeOf(path), cause });
   }
 }

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import pLimit from 'p-limit';
-import { realPath, statOf } from '../../files/realPath';
 import { isAllUtf8 } from '../../access/roots';
 import { GrepError } from '../../core/errors';
 import { Pace } from '../../core/pace';
@@ -10,10 +9,10 @@ import { clip, oneLine } from '../../core/wording';
 import { invalidAt, type Pattern } from '../../request/pattern';
 import { prefilterOf } from '../../request/regex/literals';
 import type { SearchScope, SearchFile } from '../searchScope';
-import type { Backend, Job, OnPath, Task } from '../backend';
+import type { Backend, Job, OnPath, Task, Walker } from '../backend';
 import { pathFromBytes } from '../../files/fileNames';
 import { heldText, openFile, textOf } from '../../files/fileText';
-import { isText } from '../binary';
+import { isText, LARGE_BYTES } from '../binary';
 import { planBatches } from './batches';
 import {
   ALWAYS,
@@ -32,8 +31,9 @@ import { LineOutput, type OutputReader } from './lineOutput';
 import { Messages } from './messages';
 import { Unstartable, type Exit, type Launch, type Launcher } from './process';
 import { SpanReader } from './spanReader';
+import { LogTooLong, WalkLog, walksSlowly } from './walkLog';
 
-type Invocation = Pick<Launch, 'args' | 'cwd' | 'signal' | 'input'>;
+type Invocation = Pick<Launch, 'args' | 'cwd' | 'signal' | 'input'> & { messages?: Messages };
 
 /** Texts in memory go to one process until they are this long together. */
 const JOINED_CHARS = 8 * 2 ** 20;
@@ -92,39 +92,40 @@ export class Ripgrep implements Backend {
     const complained = exit !== 0 && messages.text !== '' && !/\(os error \d+\)/.test(messages.text);
     if (complained || (silent && !(await this.starts(signal)))) throw await this.failure(exit, messages, signal);
     this.reportFailures(scope, messages, report);
-    if (ignored && !messages.hasLog) throw new Error('ripgrep does not say what it ignores');
+    if (ignored && messages.logLines === 0) throw new Error('ripgrep does not say what it ignores');
     for (const relative of messages.ignored) ignored?.(relative);
   }
 
-  walker(scope: SearchScope): ((job: Job) => Promise<SearchFile[]>) | undefined {
+  walker(scope: SearchScope): Walker | undefined {
     // One `--encoding` would misread files with a byte-order mark, and no flag selects files as `include` does.
     const able = scope.target.kind === 'folder' && isAllUtf8(scope.root) && !scope.filter.selects && canDeny(scope);
-    return able ? (job) => this.walk(scope, job) : undefined;
+    return able && !walksSlowly(scope) ? (job, deferred) => this.walk(scope, job, deferred) : undefined;
   }
 
-  private async walk(scope: SearchScope, job: Job): Promise<SearchFile[]> {
+  private async walk(scope: SearchScope, job: Job, deferred: OnPath): ReturnType<Walker> {
     const args = [
       ...encodingFlags('utf8', job.pattern),
       ...SKIP_BULKY_FLAGS,
-      ...(scope.denied ? DENY_FLAGS : []),
+      ...['--debug', `--max-filesize=${LARGE_BYTES}`],
+      // A selected type would put every file in the log. What it would bring back is deferred instead.
+      ...(scope.denied ? DENY_FLAGS.filter((flag) => !flag.startsWith('--type=')) : []),
       ...walkFlags(scope),
     ];
-    const messages = await this.find(job, { args, cwd: scope.root.real }, (bytes) => {
-      // A copy, since a slice would keep its whole chunk alive.
-      const relative = pathFromBytes(Buffer.from(bytes.slice(2), 'latin1'));
-      const file = scope.accepts(relative) ? scope.file(relative) : undefined;
-      return file && isText(file, job) ? file : undefined;
-    });
-    this.reportFailures(scope, messages, job.report);
-    const deferred = messages.deferred
-      .filter((relative) => scope.accepts(relative))
-      .map((relative) => scope.file(relative));
-    return deferred.filter((file) => {
-      // A message spells a name with loss, and a name with a line end in it could forge one.
-      const isReal = realPath(file.location) === file.location && statOf(file.location)?.isFile();
-      if (!isReal && file.relative.includes('\ufffd')) job.report.unreadable.set(file.path, 'its name is not UTF-8');
-      return isReal;
-    });
+    const log = new WalkLog(scope, deferred);
+    try {
+      await this.find(job, { args, cwd: scope.root.real, messages: log }, (bytes) => {
+        log.commit();
+        // A copy, since a slice would keep its whole chunk alive.
+        const relative = pathFromBytes(Buffer.from(bytes.slice(2), 'latin1'));
+        const file = scope.accepts(relative) ? scope.file(relative) : undefined;
+        return file && isText(file, job) ? file : undefined;
+      });
+    } catch (error) {
+      if (error instanceof LogTooLong) return undefined;
+      throw error;
+    }
+    this.reportFailures(scope, log, job.report);
+    return log.finish(job.report.searched);
   }
 
   async search(files: SearchFile[], job: Job): Promise<void> {
@@ -242,7 +243,7 @@ export class Ripgrep implements Backend {
     reader: OutputReader,
     pattern?: Pattern,
   ): Promise<{ messages: Messages; searched: number; exit: number }> {
-    const messages = new Messages();
+    const { messages = new Messages() } = how;
     const exit = await this.launcher.run(this.command, {
       ...how,
       args: ALWAYS.concat(how.args),

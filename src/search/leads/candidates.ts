@@ -13,6 +13,8 @@ export type Visibility = 'visible' | 'ignored' | 'binary';
 
 /** Ignored files are searched as they are found, this many at a time: there may be too many to list in time. */
 const BATCH = 1_500;
+/** Ripgrep holds a whole line in memory, and a binary file may be one line. */
+const LARGEST_BINARY = 2 ** 24;
 
 /** Finds the files, anywhere that leads may come from, in which a wide pattern matches. */
 export class LeadCandidates {
@@ -39,7 +41,8 @@ export class LeadCandidates {
   async searchVisible(scopes: SearchScope[], wanted: (file: SearchFile) => boolean): Promise<void> {
     const job = this.job('visible');
     await this.searcher.search(scopes, job);
-    await this.searcher.searchFiles(job.report.binaries.filter(wanted), { ...this.job('binary'), asText: true });
+    const binaries = job.report.binaries.filter((file) => (file.size ?? 0) <= LARGEST_BINARY && wanted(file));
+    await this.searcher.searchFiles(binaries, { ...this.job('binary'), asText: true });
   }
 
   /** Searches what a scope skips, starting with what is in the call's own `path`. */

@@ -315,10 +315,11 @@ describe('the index', () => {
     await until('the index to serve', async () => (await reason(p)) === 'used');
   });
 
-  itOnPosix('gives way to a scan when ripgrep does not say what it ignores', async () => {
+  itOnPosix('is dropped, and a walk fails, when ripgrep does not say what it ignores', async () => {
     const ripgrepCommand = ['sh', '-c', 'exec "$0" "$@" 2>/dev/null', '${rg}'];
     const p = await Project.of(BASE, { engine: 'index', settings: { ripgrepCommand } });
-    assert.equal(await reason(p), 'it failed: ripgrep does not say what it ignores');
+    assert.equal(await reason(p, { include: '*' }), 'it failed: ripgrep does not say what it ignores');
+    assert.match(await p.refuses('alpha_one', 'ExecutionFailed'), /pass on standard error/);
   });
 
   it('never writes in the workspace', async () => {
