@@ -147,6 +147,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'go',
     files: '.go',
+    embedded: embedded.GO,
     grammar: { wasm: 'go', query: queries.GO },
     layout: 'braces',
     rules: keyword.GO_RULES,
@@ -335,6 +336,7 @@ export const LANGUAGES: readonly Language[] = [
   {
     name: 'sql',
     files: '.sql',
+    embedded: embedded.SQL,
     layout: 'none',
     rules: keyword.SQL_RULES,
     syntax: syntaxOf(comment('--'), BLOCK, raw("'", "'")),

@@ -7,11 +7,11 @@ import { re } from './lexical/shapes';
 
 /** Strings are not read, so only a comment that has its line to itself is known to be one. */
 const wholeLine = (mark: string): Form => comment(re`${mark}(?<=(?:^|\n)[ \t]{0,40}${mark})`);
-const block = comment(re`/\*(?<=(?:^|\n)[ \t]{0,40}/\*)[\s*]`, '*/');
+const block = comment(re`/\*(?<=(?:^|\n)[ \t]{0,40}/\*)(?=[\s*])`, '*/');
 
 const dialectOf = byFileName<{ files: string; dialect: Dialect }>([
   {
-    files: `.html .htm .xhtml .xml .svg .xaml .axaml .csproj .props .targets .erb .ejs .cshtml .razor .aspx .jsp .twig
+    files: `.html .htm .xhtml .xml .svg .xaml .axaml .csproj .props .targets .erb .ejs .cshtml .razor .jsp .twig
       .hbs .handlebars .mustache .liquid .njk .astro .heex .gohtml`,
     dialect: MARKUP,
   },

@@ -2,6 +2,7 @@ import { languageOf, languageOfScript, type Language } from './languages';
 import { inertSpans } from './lexical/inert';
 import { blanked } from './lexical/nonCode';
 import { maskNonCode } from './lexical/scopes';
+import { matchesAt } from './lexical/shapes';
 import { IDENTIFIERS, type IdentifierSyntax, wordsIn } from './identifiers';
 import { otherDialect } from './otherFiles';
 
@@ -25,6 +26,14 @@ export interface Focus {
 
 /** What to tag: the places of some names, the definitions outside functions, or every definition. */
 export type Wanted = Focus | 'outline' | 'definitions';
+
+/** One misread quote turns the rest of its line inside out, and a line this long may be a whole minified program. */
+const LONG_LINE = 1_000;
+const QUOTED_WORDS = /(?<=["'][\w ./-]{0,200})[\w ./-]{0,200}["']/y;
+
+/** On such a line, only words between quotes are sure to be a string: code there would have an operator. */
+const isDoubtful = (line: string, column: number): boolean =>
+  line.length > LONG_LINE && !matchesAt(QUOTED_WORDS, line, column);
 
 /** A file's text, and the views of it that several steps need, each made once. */
 export class Source {
@@ -85,7 +94,7 @@ export class Source {
   mayBeUse(place: Place): boolean {
     const { text, language } = this;
     const isCode = language && language.layout !== 'sections';
-    if (isCode && this.isCode(place)) return true;
+    if (isCode && (this.isCode(place) || isDoubtful(this.lines[place.row], place.column))) return true;
     const dialect = isCode ? language : otherDialect(this.path);
     this.views.liveLines ??= blanked(text, inertSpans(text, dialect), 0, text.length).split('\n');
     return this.views.liveLines[place.row].startsWith(place.name, place.column);

@@ -25,7 +25,7 @@ export const MARKUP: Code = {
   syntax: syntaxOf(
     enclosed('<!--', '-->', re`\{[{%!]|<[%?]|[$#]\{|@\w|\[if |\bko \w+:`),
     enclosed(re`\{\{--`, re`--\}\}`),
-    enclosed(re`\{\{(?:!|-? ?/\*)`, re`\}\}`),
+    enclosed(re`\{\{(?:!--|-? ?/\*)`, re`\}\}`),
     enclosed(re`\{#\s`, re`#\}`),
     enclosed('<%(?:#|--)', '%>'),
     enclosed(re`@\*\s`, re`\*@`),
@@ -57,7 +57,14 @@ export const RUBY = [
   embed(re`["/\n]|%[^qw]`, HASH),
 ];
 export const ELIXIR = [embed('(?<=~[HLE])"', MARKUP), embed('"', HASH)];
+/** The compiler's directives, and the C that cgo takes from a comment. */
+export const GO = [embed(re`//(?:go:|export )|/\*(?:[^*]|\*(?!/)){0,50000}\*/\s*import "C"`, ALL_CODE)];
+/** A quoted text of several lines is a program, or comes of a misread quote. */
+const QUOTED_LINES = embed(re`'[^']*\n|"[^"]*\n`, ALL_CODE);
+export const SQL = [QUOTED_LINES];
 export const SHELL = [
+  QUOTED_LINES,
+  embed(re`(?<=\b(?:(?:ba|s|z)?sh|python3?|perl|ruby|node)\b[^\n]{0,200})\n`, ALL_CODE),
   embed(re`(?<=(?:\b(?:trap|eval)|\s-c) |\balias [\w-]{1,40}=)${STRING}`, ALL_CODE),
   // Quotes between backticks end the string too soon, so all of a string with a backtick counts.
   embed('["\\n]', re`^"[^\x60]*\x60[^]*|\x60[^\x60]*\x60|\$\(|${DOLLAR}`),

@@ -27,7 +27,10 @@ const BRACKET_OR_STRING = /[(){}]|"[^"\n]{0,200}"|'[^'\n]{0,200}'/g;
 
 /** In order. `shift` is added to each offset. */
 export function* inertSpans(text: string, dialect: Dialect, shift = 0): Generator<NonCode> {
-  if (dialect instanceof RegExp) return yield* aroundHoles(text, dialect, shift);
+  yield* dialect instanceof RegExp ? aroundHoles(text, dialect, shift) : inCode(text, dialect, shift);
+}
+
+function* inCode(text: string, dialect: Code, shift: number): Generator<NonCode> {
   const scanner = new NonCodeScanner(dialect.syntax, text);
   for (let span; (span = scanner.next());) {
     const { start, end, isComment } = span;

@@ -63,7 +63,7 @@ export class Tagger {
     const key = keyOf(open, sort);
     const cached = this.nameCache.get(key);
     const source = cached ? undefined : open.source();
-    if (!source) return cached ?? new NameSet(new Int32Array());
+    if (!source?.language) return cached ?? new NameSet(new Int32Array());
     const { path, text } = source;
     const names = find(text.length > RANKED_TEXT ? new Source(path, text.slice(0, RANKED_TEXT)) : source);
     this.nameCache.set(key, names);

@@ -26,7 +26,7 @@ const TEXTS: Record<string, string[]> = {
   'a.ts': ['f(`${USE}`);', 'f(`TEXT`);', 'f({ template: `<a (click)="USE()">` });', 'f(/TEXT/);', 'f($USE);'],
   'a.tsx': ['f(<p>', 'TEXT', '{USE}</p>);'],
   'a.py': ['f"{USE}"', '"{TEXT}"', 'f"{a["b"]} {USE}"', 'Template("{{ a.USE }}")', '"""TEXT"""'],
-  'a.go': ['var a = `{{ .USE }}`', 'var b = "TEXT"'],
+  'a.go': ['var a = `{{ .USE }}`', 'var b = "TEXT"', '//export USE', '/* USE(); */', 'import "C"', '/* TEXT */'],
   'a.rs': ['#[serde(default = "USE")]', 'fn f() { g!("{USE:>4}");', 'g!("TEXT {}"); }'],
   'a.java': ['class A { @Value("#{a.USE}")', 'String b = "TEXT"; }'],
   'a.cs': ['f($"{USE}");', 'f("{TEXT}");'],
@@ -39,12 +39,16 @@ const TEXTS: Record<string, string[]> = {
   'a.ex': ['f("#{USE}")', 'f(~s(#{USE}))', '# TEXT', '~H"""', '<.USE />', '"""'],
   'a.sh': ['a="$(USE)"', 'a="${USE}"', "a='$TEXT'", 'a="`f "$b" | USE`"', 'a=${b:-USE}', 'a=$((b-USE))'],
   'b.sh': ["trap 'USE' EXIT", 'cat <<A', '$(USE)', 'TEXT', 'A', 'echo "TEXT"', 'f --USE'],
+  'c.sh': ["check 'a' '", 'USE', "'", 'ssh a <<A', 'USE', 'A'],
+  'a.sql': ["select 'TEXT';", "do '", 'USE();', "';"],
+  'a.aspx': ['<%# USE() %>'],
+  'a.html': ['{{!USE}}', '{{!-- TEXT --}}'],
   'unclosed.lua': ['f("TEXT")', 'f([[', 'USE()'],
   'bin/release': ['#!/usr/bin/env bash', 'USE', '# TEXT'],
   Makefile: ['all:', '\t$(USE)', '# TEXT'],
   'CMakeLists.txt': ['USE(a)'],
   'a.yml': ['run: "USE"', '  # TEXT'],
-  'a.gradle': ['f "$USE"', '// TEXT', "f '**/*.a'", 'USE', '/* TEXT */'],
+  'a.gradle': ['f "$USE"', '// TEXT', "f '**/*.a'", '/**/', 'USE', '/* TEXT */'],
   'a.json': ['{ "a": "b.USE",', '"b": "some TEXT" }'],
   'package.json': ['{ "a": "run USE" }'],
   'a.unheard': ['; "USE"'],
@@ -75,6 +79,11 @@ describe('the uses of a name', () => {
   it('include those that the parser misreads', async () => {
     assert.deepEqual(await places({ 'a.tsx': 'const a = <T>(b);\nload(a);\n' }, '^load$'), ['a.tsx:2']);
     assert.deepEqual(await places({ 'a.cs': 'class A { int B { get; }\n}\n' }, '^get$'), ['a.cs:1']);
+  });
+
+  it('include those that follow a misread quote in minified code', async () => {
+    const text = `${'a;'.repeat(30_000)}if(a)/"/.test(b);load();f("c")\n`;
+    assert.deepEqual(await places({ 'a.js': text }, '^load$'), ['a.js:1']);
   });
 
   it('include a type that Python names in a string', async () => {
