@@ -106,10 +106,12 @@ export class Searcher {
     if (typeof index !== 'string') {
       const query = queryOf(job.lookUp ?? requirementOf(job.pattern.tree));
       const total = index.count(scope);
-      const isNoHelp = walk && passesAll(query) && total > MOST_UNFILTERED_NAMES;
+      // As after a fresh clone, or a switch to a distant branch.
+      const isMostlyNew = index.unindexed.size > index.tree.listed / 2;
+      const isNoHelp = walk && (passesAll(query) || isMostlyNew) && total > MOST_UNFILTERED_NAMES;
       if (!isNoHelp) return this.searchFiles(this.candidates(index, scope, query, total, job), job);
-    }
-    job.report.unindexed ??= typeof index === 'string' ? index : 'the pattern has no text to look up';
+      job.report.unindexed ??= isMostlyNew ? 'most files are not indexed yet' : 'the pattern has no text to look up';
+    } else job.report.unindexed ??= index;
     // Other scopes are being searched too, so this one counts its files apart. The report's lists are shared.
     const own = { ...job, report: Object.assign(new Report(), job.report, { searched: 0 }) };
     const start = performance.now();

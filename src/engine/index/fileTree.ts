@@ -12,6 +12,7 @@ export interface FileNode {
   kind: 'file';
   stamp: number;
   size: number;
+  mtimeMs: number;
   /** Ripgrep lists it. A file that changes gets a new node. */
   listed: boolean;
 }
@@ -242,7 +243,8 @@ export class FileTree {
       return;
     }
     const stats = statOf(openable(this.scope.locationOf(relative)));
-    const file: FileNode = { kind, stamp: stampOf(stats), size: stats?.size ?? 0, listed: false };
+    const { size = 0, mtimeMs = 0 } = stats ?? {};
+    const file: FileNode = { kind, stamp: stampOf(stats), size, mtimeMs, listed: false };
     folder.children.set(name, file);
     if (stats && stats.nlink > 1) {
       this.hardLinked.set(relative, file);

@@ -10,6 +10,8 @@ export interface IndexingWork {
   unindexed: Map<string, FileNode>;
   scope: SearchScope;
   script: string;
+  /** A file that was modified less long ago is left for later. */
+  minimumAgeMs: number;
   signal: AbortSignal;
 }
 
@@ -18,17 +20,21 @@ const BATCH = { files: 200, bytes: 3_000_000 };
 /** A build that is shorter than this needs no progress bar and no second process. */
 const LONG_BUILD_FILES = 2_000;
 
-/** Indexes the files that need it, in processes of low priority. Resolves with whether some must be tried again. */
-export async function indexFiles(
-  work: IndexingWork,
-  onProgress: (share: number | undefined) => void,
-): Promise<boolean> {
-  const { blooms, unindexed, scope, signal } = work;
-  const queue = [...unindexed.keys()].filter((relative) => relative.isWellFormed() && !scope.isDenied(relative));
-  if (queue.length === 0) return false;
+/** Indexes the files that need it, in processes of low priority. Resolves with how long until more are due. */
+export async function indexFiles(work: IndexingWork, onProgress: (share: number | undefined) => void): Promise<number> {
+  const { blooms, unindexed, scope, signal, minimumAgeMs } = work;
+  const queue: string[] = [];
+  const now = Date.now();
+  let dueMs = Infinity;
+  for (const [relative, { mtimeMs }] of unindexed) {
+    if (!relative.isWellFormed() || scope.isDenied(relative)) continue;
+    // A date far in the future says nothing about the last write.
+    if (Math.abs(now - mtimeMs) >= minimumAgeMs) queue.push(relative);
+    else dueMs = Math.min(dueMs, mtimeMs + minimumAgeMs - now);
+  }
+  if (queue.length === 0) return dueMs;
   const long = queue.length >= LONG_BUILD_FILES;
   let next = 0;
-  let again = false;
   const drain = async (indexer: IndexerProcess): Promise<void> => {
     while (next < queue.length) {
       signal.throwIfAborted();
@@ -42,7 +48,7 @@ export async function indexFiles(
       const summaries = await indexer.summarize({ root: scope.root, files });
       files.forEach((relative, i) => {
         const [file, summary] = [nodes[i], summaries[i]];
-        again ||= summary.kind === 'unsettled';
+        if (summary.kind === 'unsettled') dueMs = 0;
         // The file has changed since the tree saw it, and the tree will learn of that.
         if (!('stamp' in summary) || summary.stamp !== file?.stamp || unindexed.get(relative) !== file) return;
         const bloom = summary.kind === 'text' ? summary.bloom : undefined;
@@ -61,7 +67,7 @@ export async function indexFiles(
   try {
     // Two batches each, so that an indexer never waits for the engine.
     await Promise.all([...indexers, ...indexers].map(drain));
-    return again;
+    return dueMs;
   } finally {
     signal.removeEventListener('abort', close);
     close();

@@ -21,8 +21,9 @@ export interface IndexOptions {
   /** A folder of the extension's own. */
   storage: string;
   indexerScript: string;
-  /** Tests set these, to index a few files and to take the path of other systems. */
+  /** Tests set these, to index a few files as soon as they are written, and to take the path of other systems. */
   always?: boolean;
+  minimumAgeMs?: number;
   freshness?: 'compare';
 }
 
@@ -40,6 +41,11 @@ export interface IndexHost extends IndexOptions {
 export const WORTH_INDEXING = { files: 3_000, bytes: 50_000_000 };
 /** Changed files are searched directly, so indexing them can wait for the edits to end. */
 const UPKEEP_DELAY_MS = 1_000;
+/**
+ * A file that was written so lately may well be written again. A log would be indexed over and over, and further
+ * writes through a memory map raise no event and leave the mtime as it is until the system has written the page out.
+ */
+const MINIMUM_AGE_MS = 60_000;
 const AUDIT_INTERVAL_MS = 60_000;
 /** Fewer changes than this are quicker to index again on reopening than to store now. */
 const WORTH_STORING = 300;
@@ -64,6 +70,8 @@ export class RootIndex {
   private readonly file: string;
   private upkeep: NodeJS.Timeout | 'running' | undefined = 'running';
   private upkeepWanted = false;
+  /** Runs when the next file is old enough to index. */
+  private due: NodeJS.Timeout | undefined;
   private auditWanted = false;
   private audited = performance.now();
 
@@ -161,6 +169,7 @@ export class RootIndex {
     this.retired = { at: performance.now(), small };
     this.stop.abort();
     if (this.upkeep !== 'running') clearTimeout(this.upkeep);
+    clearTimeout(this.due);
     this.tree.dispose();
     this.unindexed.clear();
     // A store or load that is under way still uses the memory.
@@ -254,8 +263,9 @@ export class RootIndex {
   private async maintain(): Promise<void> {
     const { blooms, unindexed, scope, host } = this;
     const wasReady = this.unready === undefined;
-    const again = await indexFiles(
-      { blooms, unindexed, scope, script: host.indexerScript, signal: this.stop.signal },
+    const { minimumAgeMs = host.always ? 0 : MINIMUM_AGE_MS } = host;
+    const dueMs = await indexFiles(
+      { blooms, unindexed, scope, minimumAgeMs, script: host.indexerScript, signal: this.stop.signal },
       (share) => host.onProgress(share),
     );
     this.stop.signal.throwIfAborted();
@@ -266,6 +276,8 @@ export class RootIndex {
     // A full disk costs the next window its head start, and nothing else.
     if (blooms.changes >= (wasReady ? WORTH_STORING : 1)) await store(blooms, this.file).catch(() => {});
     this.upkeep = undefined;
-    if (again || this.upkeepWanted) this.wantUpkeep();
+    clearTimeout(this.due);
+    if (dueMs < Infinity) this.due = setTimeout(() => this.wantUpkeep(), dueMs).unref();
+    if (this.upkeepWanted) this.wantUpkeep();
   }
 }

@@ -164,7 +164,7 @@ for (const freshness of [undefined, 'compare'] as const) {
       await open();
       for (const name of numbered(30_000, (n) => `src/burst${n}`)) fs.writeFileSync(at(name), '');
       write(p.root, each(['src/deep/b.txt', 'src/burst29999'], 'kilo_eleven\n'));
-      await sees('kilo_eleven', ['src/deep/b.txt', 'src/burst29999']);
+      await sees('kilo_eleven', ['src/deep/b.txt', 'src/burst29999'], { include: '*' });
     });
   });
 }
@@ -251,6 +251,19 @@ describe('the index', () => {
     assert.equal(await reason(p, { include_all: true }), 'ignored files are not indexed');
     p.workspace.index = false;
     assert.equal(await reason(p), 'agentGrep.index is off');
+  });
+
+  it('searches a lately written file directly, and indexes it once it is old enough', async () => {
+    const root = folderWith({ ...BASE, 'new.log': 'papa\n' });
+    const age = (name: string, seconds: number) =>
+      fs.utimesSync(path.join(root, name), 0, Date.now() / 1_000 - seconds);
+    for (const name of Object.keys(BASE)) age(name, name === 'c.txt' ? -1e6 : 1e6);
+    const p = await Project.of(root, { engine: 'index', options: { minimumAgeMs: 600_000 } });
+    const searched = async () => (await p.expect('alpha_one', ['src/a.txt:1'])).diagnostics.files_searched;
+    assert.equal(await searched(), 2);
+    await p.expect('papa', ['new.log:1']);
+    age('new.log', 597);
+    await until('the file to be indexed', async () => (await searched()) === 1);
   });
 
   it('is not built for a small folder', async () => {

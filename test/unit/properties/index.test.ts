@@ -4,7 +4,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { attempt } from '../../../src/files/realPath';
 import { Project, type Answer } from '../../support/engine';
-import { write } from '../../support/files';
+import { git, write } from '../../support/files';
 import { call, FILE_NAMES, files, runs, text } from './arbitraries';
 
 const FOLDERS = ['src', 'src/deep', 'lib', 'lib/gen', 'new', 'node_modules'];
@@ -40,6 +40,7 @@ const change = fc.oneof(
     content: rules,
   }),
   fc.record({ remove: place }),
+  fc.record({ git: fc.constantFrom('add -f', 'rm -rf --cached'), place: fc.oneof(place, fc.constant('.')) }),
   fc.record({ rename: place, to: place }),
   fc.record({ link: name, to: name }),
 );
@@ -49,6 +50,7 @@ function apply(root: string, step: typeof change extends fc.Arbitrary<infer T> ?
   // A step that the tree does not allow, such as renaming what is not there, is no step.
   attempt(() => {
     if ('write' in step) write(root, { [step.write]: step.content });
+    else if ('git' in step) for (const args of [['init'], [...step.git.split(' '), step.place]]) git(root, ...args);
     else if ('remove' in step) fs.rmSync(at(step.remove), { recursive: true });
     else if ('rename' in step) fs.renameSync(at(step.rename), at(step.to));
     else fs.linkSync(at(step.link), at(step.to));
