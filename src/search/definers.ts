@@ -2,7 +2,8 @@ import type { Pattern } from '../request/pattern';
 import { namesOf } from '../request/regex/literals';
 import { escapeRegex } from '../request/regex/tree';
 import { Grade, gradeOf } from '../languages/kinds';
-import { definitionOn } from '../languages/lexical/definitions';
+import { namingOn } from '../languages/lexical/definitions';
+import { NOTHING } from '../languages/lexical/rule';
 import type { Language } from '../languages/languages';
 
 /** `read` is in `thread` and `already`. */
@@ -38,13 +39,14 @@ export class LineGrader {
     return this.names.size === 0;
   }
 
-  grade(language: Language, bytes: string, column: number): number {
-    const definition = this.whole?.test(bytes) === false ? undefined : definitionOn(language, bytes);
+  /** `local` is a line that declares the name as a local variable, or as a field that looks like one. */
+  grade(language: Language, bytes: string, column: number): number | 'local' {
+    const definition = this.whole?.test(bytes) === false ? undefined : namingOn(language, bytes);
     if (!definition) return Grade.none;
     const { start } = definition;
     const name = this.fold(definition.name);
     const grade = gradeOf(definition);
-    if (this.names.has(name)) return grade;
+    if (this.names.has(name)) return definition.kind === NOTHING ? 'local' : grade;
     if (grade < Grade.definesValue || column >= start + name.length) return Grade.none;
     // An earlier match on the line may hide one inside the name, which a whole word cannot be.
     const holdsMatch = column >= start || (!this.pattern.word && this.parts.some((part) => name.includes(part)));

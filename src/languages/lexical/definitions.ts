@@ -16,12 +16,17 @@ const STAR = 42;
 
 /** What a line defines, judged with no neighbours. A local variable is no definition. */
 export function definitionOn(language: Language, line: string): Definition | undefined {
+  const found = namingOn(language, line);
+  return found?.kind === NOTHING ? undefined : found;
+}
+
+/** The name that a line introduces. One that is taken for a local variable has the kind `NOTHING`. */
+export function namingOn(language: Language, line: string): Definition | undefined {
   let from = 0;
   let first = 0;
   while (from < line.length && ((first = line.charCodeAt(from)) === SPACE || first === TAB)) from++;
   if (from === line.length || first === SLASH || (first === STAR && line[from + 1] === ' ')) return undefined;
-  const found = firstMatch(language.rules, line.endsWith('\r') ? line.slice(0, -1) : line, from);
-  return found?.kind === NOTHING ? undefined : found;
+  return firstMatch(language.rules, line.endsWith('\r') ? line.slice(0, -1) : line, from);
 }
 
 /** The definition by the first rule that matches at `from`, the line's first visible character. */

@@ -73,7 +73,8 @@ export class LineSearch implements Finder<FileMatches> {
     if (bytes === undefined) return row;
     const { definers } = this.matches;
     const language = file.notebook?.places[line - 1]?.isCode === false ? undefined : languageOf(file.languagePath);
-    const definition = language && !definers.isIdle && definers.grade(language, bytes, column) !== Grade.none;
+    const grade = language && !definers.isIdle ? definers.grade(language, bytes, column) : Grade.none;
+    const definition = grade !== Grade.none && grade !== 'local';
     return { ...row, excerpt: excerptOf(bytes, column), definition };
   }
 

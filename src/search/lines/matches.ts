@@ -19,6 +19,9 @@ export interface Hit {
 /** Hits pin the chunks of output that they were cut from. Past these, a page's hits are fetched by a second search. */
 const KEPT = { hits: 8_000, streamedBytes: 2_000_000 };
 
+/** What looks like a local variable may be a field, so its file comes before those that only mention the name. */
+const DECLARING_WEIGHT = 2;
+
 export interface Keeping {
   /** The most rows that the page can need from the start of one file. */
   perFile: number;
@@ -60,7 +63,7 @@ export class Matches implements Sink {
 /** One file's matches. Its best few definitions come first, and then its other lines from the top. */
 export class FileMatches implements MatchSink, RowGroup {
   readonly section = 0;
-  readonly weight = 1;
+  weight = 1;
   count = 0;
   /** Its best line's. */
   grade: number = Grade.none;
@@ -92,7 +95,13 @@ export class FileMatches implements MatchSink, RowGroup {
     }
     if (!this.language || bytes === undefined || this.file.notebook?.places[line - 1]?.isCode === false) return;
     const grade = all.definers.grade(this.language, bytes, column);
-    if (grade !== Grade.none) this.promote(ordinal, grade, hasRoom ? { line, endLine, column, bytes } : undefined);
+    if (grade === Grade.none || (grade === 'local' && this.definitions)) return;
+    if (grade === 'local') this.weight = DECLARING_WEIGHT;
+    this.promote(
+      ordinal,
+      grade === 'local' ? Grade.none : grade,
+      hasRoom ? { line, endLine, column, bytes } : undefined,
+    );
   }
 
   /** Which match, counted from the top of the file, is its `n`th row when definitions come first. */
@@ -111,6 +120,7 @@ export class FileMatches implements MatchSink, RowGroup {
   private promote(ordinal: number, grade: number, hit: Hit | undefined): void {
     const definitions = (this.definitions ??= []);
     if (definitions.length === FIRST_SHARE && definitions[FIRST_SHARE - 1].grade >= grade) return;
+    if (grade !== Grade.none) this.weight = 1;
     this.grade = Math.max(this.grade, grade);
     definitions.push({ ordinal, grade, hit });
     definitions.sort((a, b) => b.grade - a.grade).splice(FIRST_SHARE);

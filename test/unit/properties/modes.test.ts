@@ -158,5 +158,23 @@ describe('lines and symbols', function () {
         }),
         runs(5),
       ));
+
+    // One file of each class, since the modes settle ties in their own ways.
+    it(`agree on the order of files in .${extension}`, () =>
+      fc.assert(
+        fc.asyncProperty(fc.array(sourceIn(extension), { minLength: 4, maxLength: 4 }), async (texts) => {
+          const stems = ['dist/a', 'docs/b', 'examples/c', 'src/d'];
+          const project = await Project.of(Object.fromEntries(texts.map((t, i) => [`${stems[i]}.${extension}`, t])));
+          for (const sought of NAMES) {
+            const order = async (call: object) => [
+              ...new Set((await project.grep({ ...call, limit: 2000 })).lines.map(({ path }) => path)),
+            ];
+            const bySymbols = await order({ pattern: `^${sought}$`, mode: 'symbols' });
+            assert.deepEqual(await order({ pattern: sought, word: true }), bySymbols, texts.join('\n----\n'));
+          }
+          project.close();
+        }),
+        runs(3),
+      ));
   }
 });

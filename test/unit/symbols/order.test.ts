@@ -54,6 +54,12 @@ describe('the order of symbols', () => {
     }
   });
 
+  it('puts first, in lines mode too, a field that one line cannot tell from a local variable', async () => {
+    const files = { 'a.c': 'use(s.body);\n', 'z.c': `${'// body\n'.repeat(5)}struct s {\n  char body;\n};\n` };
+    for (const mode of ['symbols', 'lines'])
+      assert.deepEqual(await places(files, 'body', { mode, limit: 1 }), ['z.c:7']);
+  });
+
   it('puts first the definition that the users of a name mean, in a scope too large to rank whole', async () => {
     const files = {
       'a/stubs.h': 'void take(void) {}\nvoid print_line(void) {}\nvoid free_block(void) {}\n',
