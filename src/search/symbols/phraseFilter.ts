@@ -2,6 +2,8 @@
 import { RE2JS } from 're2js';
 import { moduleName } from '../../languages/identifiers';
 import { isCallable, isType, KEYWORDS } from '../../languages/kinds';
+import { languageOf } from '../../languages/languages';
+import type { Syntax } from '../../languages/lexical/nonCode';
 import type { Tag } from '../../languages/tags';
 import { escapeRegex } from '../../request/regex/tree';
 import type { Phrase, SymbolQuery } from './query';
@@ -23,7 +25,9 @@ export class PhraseFilter {
   private readonly regex: RE2JS;
   private readonly keywords: string[];
   private readonly mention: RegExp | undefined;
-  private readonly seen = { meant: false, written: false, kind: false, suffix: false };
+  private readonly seen = { meant: false, kind: false, suffix: false };
+  /** The languages in which a use has the qualifier in front. Kindred ones share a syntax. */
+  private readonly writtenIn = new Set<Syntax | undefined>();
   /** The files that mention the qualifier. */
   private readonly mentioning = new Set<string>();
   /** In lower case: the types that derive from the qualifier, and the others that define the name. */
@@ -59,7 +63,9 @@ export class PhraseFilter {
     if (this.hasSuffix(tag)) this.seen.suffix = true;
     if (qualifier === undefined) return;
     const owner = tag.owner?.toLowerCase() ?? '';
-    if (this.isOwned(tag, path, qualifier)) this.seen[tag.endLine ? 'meant' : 'written'] = true;
+    const isOwned = this.isOwned(tag, path, qualifier);
+    if (isOwned && tag.endLine) this.seen.meant = true;
+    else if (isOwned) this.writtenIn.add(languageOf(path)?.syntax);
     else if (tag.endLine && !this.heirs.has(owner)) this.rivals.add(owner);
   }
 
@@ -89,11 +95,14 @@ export class PhraseFilter {
   private byQualifier(tag: Tag, path: string): Likelihood {
     const { qualifier } = this.phrase;
     if (qualifier === undefined || this.isOwned(tag, path, qualifier)) return 'sure';
-    const { meant, written } = this.seen;
+    const { meant } = this.seen;
     const owner = tag.owner?.toLowerCase() ?? '';
     if (this.heirs.has(owner)) return 'likely';
     // With no such member, the qualifier is a variable, a namespace or a subclass, so any definition may be meant.
-    if (tag.endLine) return !meant && (written || /^\p{Lu}/u.test(qualifier)) ? 'likely' : 'unlikely';
+    if (tag.endLine) {
+      const fits = this.writtenIn.size > 0 ? this.writtenIn.has(languageOf(path)?.syntax) : /^\p{Lu}/u.test(qualifier);
+      return !meant && fits ? 'likely' : 'unlikely';
+    }
     if (meant && this.rivals.size === 0) return 'likely';
     const isRivals = meant && owner !== '' && this.rivals.has(owner);
     return this.mentioning.has(path) && !isRivals ? 'likely' : 'unlikely';

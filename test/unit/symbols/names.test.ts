@@ -41,6 +41,15 @@ describe('a qualified name', () => {
     assert.ok(!(await find(FILES, 'Run')).text.includes(MARK));
   });
 
+  it("takes no other language's definition for an inherited member", async () => {
+    const files = {
+      'a.py': 'photo.save()\n',
+      'base.py': 'class Base:\n  def save(): pass\n',
+      'b.js': 'function save() {}\n',
+    };
+    assert.deepEqual(await likely(files, 'Photo.save'), ['base.py:2', 'a.py:1']);
+  });
+
   it('finds a line likely if any use on it is', async () => {
     const files = { ...FILES, 'z.cs': 'class Z { void Go(ITask task) { Engine.Run(task.Run()); } }\n' };
     assert.ok((await likely(files, 'ITask.Run')).includes('z.cs:1'));
