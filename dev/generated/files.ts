@@ -1,7 +1,8 @@
 /** The parts of the project that are made from its source. `npm run generate` writes them, and a test checks them. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { ENV_FILES, SECRET_FILES } from '../../src/access/denied';
+import { DENY_LISTS } from '../../src/access/denyLists';
+import { KEY_FILES, OPEN_ENDED_FILES, SECRET_PATHS, SETTINGS_FILES } from '../../src/access/secretNames';
 import { LIMITS } from '../../src/core/limits';
 import { NOISE } from '../../src/engine/skipRules';
 import { SPELLINGS } from '../../src/request/spellings';
@@ -78,7 +79,12 @@ const SECTIONS: Record<string, () => string> = {
   },
   noise: () => code(NOISE),
   denied: () =>
-    `- ${code(ENV_FILES)}, except names with \`example\`, \`sample\` or \`template\` in them\n- ${code(SECRET_FILES)}`,
+    [
+      `- ${code(SETTINGS_FILES)}, except names with the word \`example\`, \`sample\` or \`template\`, \`*.d.ts\` and \`*.schema.json\``,
+      `- ${code(OPEN_ENDED_FILES)}, except public keys and source code`,
+      `- ${code([...KEY_FILES, ...SECRET_PATHS])}`,
+      `- what a project lists in ${code(DENY_LISTS)}`,
+    ].join('\n'),
 };
 
 /** A `json` block that a `text` block follows is a call on the sample project, and its answer. */

@@ -58,7 +58,7 @@ export type NoteCode =
   | 'unmatched_alternatives'
   /** The look for leads was cut short. */
   | 'unchecked_leads'
-  /** Denied files lay in scope, and the answer is empty or `include` selects them. */
+  /** Denied files lay in scope, and the answer is empty, `include` selects them, or the pattern looks like a setting's name. */
   | 'denied_files'
   /** Links in scope lead to folders that were not searched. */
   | 'links_skipped'

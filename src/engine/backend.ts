@@ -28,8 +28,6 @@ export class Report {
   readonly binaries: SearchFile[] = [];
   /** Why each path could not be searched. */
   readonly unreadable = new Map<string, string>();
-  /** Denied files that the call selects, where the way of searching shows them. */
-  readonly denied = new Set<string>();
   /** Why the index was not used, if it was not. */
   unindexed: string | undefined;
 
@@ -64,8 +62,9 @@ export type OnPath = (relative: string, size?: number) => void;
 /**
  * Lists and searches a folder in one pass. `deferred` is told of files that it leaves unread, which may still need
  * `search`. Resolves with the files and folders that it ignored, or with undefined if it gave up before any match.
+ * It leaves the `denied` files unopened.
  */
-export type Walker = (job: Job, deferred: OnPath) => Promise<string[] | undefined>;
+export type Walker = (job: Job, deferred: OnPath, denied: string[]) => Promise<string[] | undefined>;
 
 /** A way to find matches: ripgrep, or the fallback. */
 export interface Backend {

@@ -1,5 +1,5 @@
 import type { DeniedPaths } from '../access/denied';
-import { below, isUnder, paths } from '../files/paths';
+import { below, isUnder, parentOf, paths } from '../files/paths';
 import type { EntryKind } from '../files/fileNames';
 import type { Notebook } from '../files/notebook';
 import { statOf } from '../files/realPath';
@@ -72,11 +72,12 @@ export class SearchScope {
   readonly root: Root;
   readonly filter: FileFilter;
   readonly skips: SkipRules;
-  readonly denied: DeniedPaths | undefined;
+  /** Only an index changes that of its scope. */
+  denied: DeniedPaths | undefined;
   readonly recursive: boolean;
   /** Whether ignore files, exclude settings and noise folders apply. */
   readonly ignoring: boolean;
-  /** False where a link's name or a neighbouring file can change the verdict that the index holds. */
+  /** False where a link, a deny list or a neighbouring file can change the verdict that the index holds. */
   private readonly trustsIndex: boolean;
   private readonly realPrefix: string;
   private readonly locationPrefix: string;
@@ -95,7 +96,7 @@ export class SearchScope {
     this.realPrefix = paths.forGlobs(root.real);
     this.locationPrefix = paths.native.join(root.real, paths.native.sep);
     this.ignoring = options.ignoring ?? (!options.includeAll && target.kind === 'folder' && !this.isInsideSkipped());
-    this.trustsIndex = !this.denied?.links.length && !this.skips.hasConditions;
+    this.trustsIndex = this.denied?.isPlain !== false && !this.skips.hasConditions;
   }
 
   get rules(): IgnoreRules {
@@ -105,11 +106,6 @@ export class SearchScope {
   /** Whether ignore files apply. */
   get usesIgnoreFiles(): boolean {
     return this.ignoring && this.root.useIgnoreFiles !== false;
-  }
-
-  /** The target's absolute paths, as resolved and as named, in the spelling of globs. */
-  get spellings(): string[] {
-    return [below(this.realPrefix, this.target.relative), ...(this.denied?.links ?? []).map(({ named }) => named)];
   }
 
   file(relative: string): SearchFile {
@@ -153,6 +149,13 @@ export class SearchScope {
 
   isDenied(relative: string): boolean {
     return this.denied?.hasFile(below(this.realPrefix, relative)) ?? false;
+  }
+
+  /** The highest folder around a file that is denied as a whole, or else the file. */
+  deniedPlaceOf(relative: string): string {
+    const folder = parentOf(relative);
+    const isWhole = folder.length > this.target.relative.length && this.isDenied(below(folder, '\0'));
+    return isWhole && !this.denied?.hasExemptions ? this.deniedPlaceOf(folder) : relative;
   }
 
   /** Whether a search misses anything if this file or folder cannot be read. */

@@ -1,5 +1,8 @@
 import { openable } from '../files/fileNames';
 import { isNotebook } from '../files/notebook';
+import type { DeniedPaths } from '../access/denied';
+import type { Root } from '../access/roots';
+import type { Workspace } from '../core/workspace';
 import { paths } from '../files/paths';
 import { statOf } from '../files/realPath';
 import { hasLanguageExtension } from '../request/fileTypes';
@@ -8,6 +11,7 @@ import { requirementOf } from '../request/regex/literals';
 import { SearchFile, type SearchScope } from './searchScope';
 import { Report, type Backend, type Job, type OnPath, type Task, type Walker } from './backend';
 import { isText } from './binary';
+import { deniedIn } from './denials';
 import { findTrackedAmong, findTrackedBesides } from './git/trackedSearch';
 import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
@@ -61,7 +65,7 @@ export class Searcher {
         await this.listScope(
           scope,
           task,
-          offerTo(scope, task, (file) => files.push(file)),
+          offerTo(scope, (file) => files.push(file)),
         );
       }
       const unsaved = this.unsavedIn(scope);
@@ -72,10 +76,23 @@ export class Searcher {
 
   async survey(scope: SearchScope, task: Task): Promise<Survey> {
     const { kind, relative } = scope.target;
-    if (kind === 'file')
-      return { links: [], skipped: new Map(), denied: [], selected: Number(scope.accepts(relative)) };
+    if (kind === 'file') return { links: [], skipped: new Map(), selected: Number(scope.accepts(relative)) };
     const index = await this.indexes.serving(scope);
     return typeof index === 'string' ? surveyByWalking(scope, task) : surveyOfIndex(scope, index);
+  }
+
+  /** What is denied to an agent in these workspace folders now. */
+  denied(workspace: Workspace, roots: Root[], signal: AbortSignal): Promise<DeniedPaths> {
+    return this.indexes.denied(workspace, roots, signal);
+  }
+
+  /** The denied files that these scopes select, ignored ones included. */
+  async deniedFiles(scopes: SearchScope[], signal: AbortSignal): Promise<SearchFile[]> {
+    const lists = scopes.map(async (scope) => {
+      const denied = scope.denied ? await deniedIn(scope, await this.indexes.serving(scope), signal) : [];
+      return denied.filter((relative) => scope.filter.passes(relative)).map((relative) => scope.file(relative));
+    });
+    return (await Promise.all(lists)).flat();
   }
 
   /** A file as the editor shows it. */
@@ -117,7 +134,7 @@ export class Searcher {
     const start = performance.now();
     this.indexes.scans++;
     try {
-      await this.scan(scope, walk, own);
+      await this.scan(scope, walk, own, walk ? await deniedIn(scope, index, job.signal) : []);
       this.indexes.scanned(scope, own.report.searched, performance.now() - start);
     } finally {
       job.report.searched += own.report.searched;
@@ -137,13 +154,10 @@ export class Searcher {
     report.ruledOut += total - files.length - binaries.length;
     for (const [folder, error] of index.tree.unreadable)
       if (scope.isSearchedPath(folder)) report.failed(scope.file(folder), error);
-    for (const relative of scope.filter.selects ? index.unindexed.keys() : []) {
-      if (scope.judge(relative) === 'denied') report.denied.add(scope.file(relative).path);
-    }
     return files;
   }
 
-  private async scan(scope: SearchScope, walk: Walker | undefined, job: Job): Promise<void> {
+  private async scan(scope: SearchScope, walk: Walker | undefined, job: Job, denied: string[]): Promise<void> {
     const listed: SearchFile[] = [];
     const searches: Promise<void>[] = [];
     const handOver = (): void => {
@@ -154,8 +168,8 @@ export class Searcher {
     };
     const timer = setInterval(handOver, HANDOVER_MS);
     try {
-      const offer = offerTo(scope, job, (file) => listed.push(file));
-      const ignored = await walk?.(job, offer);
+      const offer = offerTo(scope, (file) => listed.push(file));
+      const ignored = await walk?.(job, offer, denied);
       if (!ignored) await this.listScope(scope, job, offer);
       else if (scope.usesIgnoreFiles) await findTrackedAmong(ignored, scope, job, offer);
     } finally {
@@ -186,11 +200,9 @@ export class Searcher {
   }
 }
 
-/** Passes on the listed files that the scope searches, and reports those that it denies. */
-function offerTo(scope: SearchScope, { report }: Task, found: (file: SearchFile) => void): OnPath {
+/** Passes on the listed files that the scope searches. */
+function offerTo(scope: SearchScope, found: (file: SearchFile) => void): OnPath {
   return (relative, size) => {
-    const verdict = scope.judge(relative);
-    if (verdict === 'searched') found(new SearchFile(scope, relative, size));
-    else if (verdict === 'denied') report.denied.add(scope.file(relative).path);
+    if (scope.accepts(relative)) found(new SearchFile(scope, relative, size));
   };
 }

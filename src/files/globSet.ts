@@ -29,9 +29,9 @@ export class GlobSet {
   ) {
     const ofFiles = globs.filter((glob) => !glob.endsWith('/**'));
     const ofFolders = globs.filter((glob) => glob.endsWith('/**'));
-    this.folder = globMatcher(ofFolders, flags);
-    this.path = globMatcher(ofFiles, flags);
-    this.name = globMatcher(ofFiles.map(lastName), flags);
+    this.folder = inEitherForm(ofFolders, flags);
+    this.path = inEitherForm(ofFiles, flags);
+    this.name = inEitherForm(ofFiles.map(lastName), flags);
     this.hasFolders = ofFolders.length > 0;
   }
 
@@ -57,4 +57,13 @@ export class GlobSet {
     }
     return verdict;
   }
+}
+
+/** An accent may be a character of its own, as macOS often has it, in a glob or in a name. */
+function inEitherForm(globs: string[], flags: string): (path: string) => boolean {
+  const matches = globMatcher(
+    globs.map((glob) => glob.normalize()),
+    flags,
+  );
+  return globs.some((glob) => /\P{ASCII}/u.test(glob)) ? (path) => matches(path.normalize()) : matches;
 }

@@ -114,12 +114,7 @@ export async function settleGlobs(typed: TypedGlobs, exists: (globs: string[]) =
       const leavesOut = list === 'exclude' || list === 'includeNot';
       // A bare `.ts` is a hidden file's name, or an extension.
       const extensions = leavesOut ? [] : globs.filter((glob) => /^\.\w+$/.test(glob)).map((glob) => `*${glob}`);
-      const spellings = [...globs, ...extensions].flatMap((glob) => [
-        glob,
-        glob.normalize('NFC'),
-        glob.normalize('NFD'),
-      ]);
-      const placed = [...new Set(spellings)].flatMap((glob) => place(glob, leavesOut));
+      const placed = [...new Set([...globs, ...extensions])].flatMap((glob) => place(glob, leavesOut));
       const wins = leavesOut && (otherwise.length === 0 || (await exists(placed)));
       if (wins || !leavesOut) settled[list].push(...placed);
       if (!wins) await settle(otherwise, listFor);

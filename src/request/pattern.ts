@@ -69,6 +69,19 @@ function compile(typed: string, options: PatternOptions): Pattern {
   };
 }
 
+/** `PAYMENT_KEY`, `STRIPE_.*`, `process.env.PORT`, or a word such as `password` or `apiKey`. */
+const SETTING_NAMES = [
+  /(?<![\p{Ll}_])[A-Z][A-Z\d]+_(?![A-Z\d_]*\p{Ll})|(?<!\w)_[A-Z]{2}/u,
+  /^\W*[A-Z][A-Z\d]+\W*=|\benv\W+[A-Z]{2}|^\W*(?:PORT|HOST)\W*$/,
+  /passw(?:or)?d|secret|credential|(?:api|access|private|auth)\W*_?\W*(?:key|token)/i,
+];
+
+/** Whether the pattern looks like the name of a setting, whose value a denied file may hold. */
+export function namesSetting({ source }: Pattern): boolean {
+  const text = source.replace(/\\[bBsSwW<>]/g, ' ');
+  return SETTING_NAMES.some((name) => name.test(text));
+}
+
 function checked(text: string): string {
   if (text === '')
     throw new GrepError('InvalidPattern', 'the pattern is empty', 'Give a regex, or "." to match any line.');

@@ -5,7 +5,7 @@ import { attempt } from '../files/realPath';
 import type { Root } from '../access/roots';
 import type { AdvisedNote } from '../core/result';
 import { byText, clip, oneLine, plural, showPath, some } from '../core/wording';
-import type { SearchScope } from '../engine/searchScope';
+import type { SearchFile, SearchScope } from '../engine/searchScope';
 
 const NAMED = 3;
 
@@ -32,14 +32,12 @@ export function timeoutNote(seconds: number): AdvisedNote {
   };
 }
 
-export function deniedNote(files: Set<string>): AdvisedNote[] {
-  if (files.size === 0) return [];
-  return [
-    {
-      code: 'denied_files',
-      message: `${plural(files.size, 'file')} that may hold secrets went unsearched: ${listOf(files)}.`,
-    },
-  ];
+export function deniedNote(files: SearchFile[]): AdvisedNote[] {
+  const places = files.map(({ scope, relative, path }) => {
+    const place = scope.deniedPlaceOf(relative);
+    return place === relative ? path : `${scope.file(place).path}/`;
+  });
+  return files.length === 0 ? [] : [{ code: 'denied_files', message: `Not searched: ${listOf(new Set(places))}.` }];
 }
 
 export const OTHER_WORKTREE = 'For another Git worktree, set path to its absolute path.';

@@ -1,10 +1,11 @@
-import { DeniedPaths } from '../access/denied';
-import { locate } from '../access/locate';
-import { rootsOf, type Root, type Target } from '../access/roots';
+import type { DeniedPaths } from '../access/denied';
+import { locate, type Location } from '../access/locate';
+import { everywhere, rootsOf, type Root, type Target } from '../access/roots';
 import { worktreesOf } from '../access/worktrees';
 import type { Request } from '../core/protocol';
 import type { Grant } from '../core/workspace';
 import { Report } from '../engine/backend';
+import { findDenials, topOf } from '../engine/denials';
 import { FileFilter, NO_FILTERS } from '../engine/fileFilter';
 import type { Searcher } from '../engine/searcher';
 import { SearchScope, type SearchFile } from '../engine/searchScope';
@@ -12,6 +13,7 @@ import { paths } from '../files/paths';
 import { realPath, statOf } from '../files/realPath';
 import { typeGlobs } from '../request/fileTypes';
 import { settleGlobs } from '../request/globs';
+import type { Input } from '../request/schema';
 import { readSearch, type Search } from '../request/search';
 import { notFound } from './missingPath';
 
@@ -40,16 +42,24 @@ export async function makePlan(
   const roots = rootsOf(workspace.folders);
   const isAgent = caller.kind === 'agent';
   const worktrees = worktreesOf(isAgent ? roots : []);
-  const denied = isAgent ? new DeniedPaths(workspace.deniedPaths) : undefined;
+  const denied = isAgent ? await searcher.denied(workspace, roots, signal) : undefined;
   const rights = { workspace, caller, denied, roots, worktrees: [...worktrees.values()].flat() };
-  const location = locate(input.path, rights);
+  let location = locate(input.path, rights);
+  if (denied && location.kind !== 'needs-consent') {
+    rights.denied = await deniedAt(location, denied, worktrees, input, signal);
+    if (rights.denied !== denied) location = locate(input.path, rights);
+  }
   // No process is started for a pattern that the index rules out everywhere.
   await searcher.backend.check(search.pattern, signal);
   if (location.kind === 'needs-consent') return { named: location.named, real: location.real };
   if (location.kind === 'missing') throw await notFound(input.path ?? '', location, rights, searcher, signal);
 
   const targets = location.targets.filter((target) => input.recursive !== false || !input.path || !target.nested);
-  const options = { recursive: input.recursive, includeAll: input.include_all, denied: denied?.through(targets) };
+  const options = {
+    recursive: input.recursive,
+    includeAll: input.include_all,
+    denied: rights.denied?.through(targets),
+  };
   const scopesWith = (filters = NO_FILTERS): SearchScope[] =>
     targets.map((target) => new SearchScope(target, { ...options, filters }));
   // Only an ambiguous glob or an unlisted extension needs to know what exists.
@@ -71,6 +81,31 @@ export async function makePlan(
     gone: location.gone,
     places: targets.map(placeOf),
   };
+}
+
+/** Adds what is denied in the places that a default search of the workspace does not enter. */
+async function deniedAt(
+  location: Exclude<Location, { kind: 'needs-consent' }>,
+  denied: DeniedPaths,
+  worktrees: Map<Root, Root[]>,
+  { recursive, include_all: includeAll }: Input,
+  signal: AbortSignal,
+): Promise<DeniedPaths> {
+  const targets = location.kind === 'found' ? location.targets : [];
+  const roots = new Set(location.kind === 'found' ? targets.map(({ root }) => root) : [location.within]);
+  // Leads come from all of a worktree, and the workspace's rules hold for the same files there.
+  const twins = [...worktrees].flatMap(([own, others]) =>
+    others.filter((twin) => roots.has(twin)).map((twin) => ({ own, twin })),
+  );
+  const scopes = targets
+    .map((target) => new SearchScope(target, { recursive, includeAll, denied: undefined }))
+    .filter(({ root, target, ignoring }) => root.kind === 'outside' || (!ignoring && target.kind === 'folder'))
+    .concat(everywhere(twins.map(({ twin }) => twin)).map((target) => new SearchScope(target, { denied: undefined })));
+  const findings = await Promise.all(scopes.map((scope) => findDenials(scope, signal)));
+  if (location.kind === 'missing' && location.within.kind === 'outside')
+    findings.push({ tops: [topOf(location.within)], entries: [], covers: () => false });
+  if (findings.length === 0) return denied;
+  return denied.including(findings).alsoAs(twins.map(({ own, twin }) => ({ real: twin.real, named: own.real })));
 }
 
 /** Whether each place that the plan searches is still where its name leads. */

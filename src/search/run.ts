@@ -4,6 +4,7 @@ import { patternFlags } from '../engine/ripgrep/flags';
 import type { Searcher } from '../engine/searcher';
 import type { SearchFile } from '../engine/searchScope';
 import { realPath } from '../files/realPath';
+import { namesSetting } from '../request/pattern';
 import { FileChanged, type Finder } from './finder';
 import { rowsAreFiles, type Found } from './found';
 import { explainEmpty } from './leads/empty';
@@ -85,8 +86,9 @@ export class Run {
     const notesIfWhole = (isWhole && (await finder.notesIfWhole?.(files, time.answering))) || [];
     const loaded = await loadLines(candidates, search, maxBytes, time.cancelled);
     const links = scopes.flatMap((scope) => this.searcher.knownLinks(scope).map((link) => [scope, link] as const));
-    const selectsDenied = scopes[0].filter.filters.include.length > 0;
-    const notes = [...(selectsDenied ? deniedNote(this.report.denied) : []), ...linksNote(links, scopes, false)];
+    const mayBeDenied = scopes.some(({ filter }) => filter.filters.include.length > 0) || namesSetting(search.pattern);
+    const denied = mayBeDenied ? await this.searcher.deniedFiles(scopes, time.cancelled) : [];
+    const notes = [...deniedNote(denied), ...linksNote(links, scopes, false)];
     return { ...this.found(notes), ...loaded, counts, passed, files, totals, notesIfWhole };
   }
 

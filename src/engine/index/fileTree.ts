@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { DENY_LISTS } from '../../access/denyLists';
 import { below, commonFolder, isUnder, parentOf } from '../../files/paths';
 import { attempt, statOf } from '../../files/realPath';
 import { LIMITS } from '../../core/limits';
@@ -60,6 +61,8 @@ export class FileTree {
   readonly top = new Folder('');
   readonly folders = new Map<string, Folder>();
   readonly links = new Set<string>();
+  /** Ignored or not, with whether each is a link. */
+  readonly linksAndDenyLists = new Map<string, boolean>();
   /** Ignored files and folders. What such a folder holds is not known. */
   readonly skipped = new Map<string, 'file' | 'folder'>();
   /** Files with several names. A write through another name raises no event here. */
@@ -237,6 +240,7 @@ export class FileTree {
 
   private addLeaf(folder: Folder, name: string, kind: EntryKind, listed: boolean | undefined): void {
     const relative = below(folder.relative, name);
+    if (kind === 'link' || DENY_LISTS.includes(name)) this.linksAndDenyLists.set(relative, kind === 'link');
     if (kind !== 'file') {
       folder.children.set(name, { kind: kind === 'link' ? 'link' : 'other' });
       if (kind === 'link' && this.judging.judge(relative, kind, 'disk') === 'searched') this.links.add(relative);
@@ -330,7 +334,8 @@ export class FileTree {
     const child = folder.children.get(name);
     const relative = below(folder.relative, name);
     folder.children.delete(name);
-    for (const set of [this.links, this.skipped, this.kept, this.hardLinked]) set.delete(relative);
+    for (const set of [this.links, this.linksAndDenyLists, this.skipped, this.kept, this.hardLinked])
+      set.delete(relative);
     if (child instanceof Folder) this.empty(child);
     else if (child?.kind === 'file' && child.listed) {
       folder.listed--;

@@ -4,6 +4,7 @@ import { realPath } from '../../files/realPath';
 import { everywhere, rootsOf, type Root, type Target } from '../../access/roots';
 import { worktreesInside } from '../../access/worktrees';
 import type { Workspace } from '../../core/workspace';
+import { findDenials } from '../denials';
 import { SearchScope } from '../searchScope';
 import type { Launcher } from '../ripgrep/process';
 import { RootIndex, WORTH_INDEXING, type IndexOptions } from './rootIndex';
@@ -71,6 +72,19 @@ export class Indexes {
     return index.tree.folders.has(scope.target.relative) ? index : 'the path is not indexed';
   }
 
+  /** What is denied in the workspace now. */
+  async denied(workspace: Workspace, roots: Root[], signal: AbortSignal): Promise<DeniedPaths> {
+    const findings = everywhere(roots).map(async (target) => {
+      const scope = new SearchScope(target, { denied: undefined });
+      // To compare every file takes longer than to look at every folder.
+      const index = this.of(target.root)?.freshness.method === 'events' ? await this.serving(scope) : '';
+      return findDenials(scope, signal, typeof index === 'string' ? undefined : index.tree);
+    });
+    const denied = new DeniedPaths(workspace.deniedPaths).including(await Promise.all(findings));
+    for (const { index } of this.byRoot.values()) index.deny(denied);
+    return denied;
+  }
+
   /** Takes note of a scan, which shows what an index has to beat, and whether a small folder has grown. */
   scanned(scope: SearchScope, files: number, ms: number): void {
     const index = this.of(scope.root);
@@ -100,6 +114,10 @@ export class Indexes {
         workspace,
         launcher: this.launcher,
         watches: this.watches,
+        findDenied: (signal) => {
+          const latest = this.workspace ?? workspace;
+          return this.denied(latest, rootsOf(latest.folders), signal);
+        },
         isBusy: () => this.scans > 0,
         onProgress: (share) => this.report(real, share),
       });

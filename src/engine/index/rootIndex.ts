@@ -1,5 +1,6 @@
 import fs from 'node:fs/promises';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import type { DeniedPaths } from '../../access/denied';
 import { isUnder } from '../../files/paths';
 import { Pace } from '../../core/pace';
 import { linked } from '../../core/signals';
@@ -31,6 +32,8 @@ export interface IndexHost extends IndexOptions {
   workspace: Workspace;
   launcher: Launcher;
   watches: Watches;
+  /** Finds what is denied now, and tells each index. */
+  findDenied(signal: AbortSignal): Promise<unknown>;
   /** Whether a search is scanning, which background work must not slow. */
   isBusy(): boolean;
   /** The share of a build that is done, or undefined when none is running. */
@@ -103,6 +106,7 @@ export class RootIndex {
       await fs.mkdir(this.host.storage, { recursive: true, mode: 0o700 });
       if (fromScratch) await fs.rm(this.file, { force: true });
       this.blooms = await load(this.file);
+      await this.host.findDenied(this.stop.signal);
       await this.freshness.catchUp('');
       if (await this.retireIfUseless()) return;
       await this.maintain();
@@ -110,6 +114,15 @@ export class RootIndex {
     } catch (error) {
       this.fail(error);
     }
+  }
+
+  /** Takes up the rules. If they have changed, each file is judged again, and the entries of denied ones are dropped. */
+  deny(denied: DeniedPaths): void {
+    const before = this.scope.denied?.key;
+    this.scope.denied = denied.through([this.scope.target]);
+    if (this.scope.denied.key === before) return;
+    this.tree.markAllStale();
+    this.wantUpkeep();
   }
 
   /** Whether the tree is current for this scope in time to be of use. */
@@ -250,6 +263,7 @@ export class RootIndex {
   private async keepUp(): Promise<void> {
     this.upkeep = 'running';
     this.upkeepWanted = false;
+    await this.host.findDenied(this.stop.signal);
     if (this.freshness.method === 'events') {
       // Writes through a memory map, or through a link made elsewhere, raise no event.
       if (this.auditWanted) await this.freshness.audit();

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { ENV_FILES, HARMLESS_WORDS, SECRET_FILES } from '../../access/denied';
 import { below } from '../../files/paths';
 import { isAbsoluteGlob } from '../../files/globSyntax';
 import { ignoresCase } from '../../files/letterCase';
@@ -115,32 +114,18 @@ function pruning(globs: readonly string[]): string[] {
     .map((glob) => `--glob=!${glob.startsWith('**/') ? '' : '/'}${glob}${globs.includes(glob) ? '' : '/'}`);
 }
 
-function fileType(flag: '--type' | '--type-not', name: string, globs: string[]): string[] {
-  const inAnyCase = (glob: string): string => glob.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
-  return [`--type-add=${name}:{${globs.map(inAnyCase).join(',')}}`, `${flag}=${name}`];
+/** These flags share a Windows command line with the pattern. */
+const MOST_DENYING_CHARS = 8_000;
+
+/** Keeps a walk from opening these denied files, unless they are too many or cannot be spelled. */
+export function denyFlags(scope: SearchScope, denied: string[]): string[] | undefined {
+  const places = new Set(denied.map((relative) => scope.deniedPlaceOf(relative)));
+  const flags = [...places].map((place) => `--glob=!/${place.replace(/[^\w/.\x80-\uffff-]/g, '\\$&')}`);
+  const all = flags.join(' ');
+  // No glob matches a name that ends in a dot, and white space at a glob's end is dropped.
+  const isSpelled = all.isWellFormed() && ![...places].some((place) => /[.\s]$|\p{Cc}/u.test(place));
+  return isSpelled && all.length <= MOST_DENYING_CHARS ? flags : undefined;
 }
-
-const BY_PATH = SECRET_FILES.filter((glob) => glob.includes('/'));
-
-/**
- * Keeps ripgrep from opening the built-in denied files. Names go in file types, of which the last to match wins.
- * Unlike globs, types spare folders, and can make an exception without bringing back an ignored file.
- */
-export const DENY_FLAGS = [
-  ...['--type-add=any:*', '--type=any'],
-  ...fileType('--type-not', 'dotenv', ENV_FILES),
-  ...fileType(
-    '--type',
-    'harmless',
-    HARMLESS_WORDS.map((word) => `*${word}*`),
-  ),
-  ...fileType(
-    '--type-not',
-    'secret',
-    SECRET_FILES.filter((glob) => !BY_PATH.includes(glob)),
-  ),
-  ...BY_PATH.map((glob) => `--iglob=!**/${glob}`),
-];
 
 /** Formats that are nearly always binary, and often huge. */
 const BULKY = `pack iso img qcow2 vmdk vhd vhdx dmg zip tar gz tgz xz bz2 zst 7z rar mp4 mov mkv avi webm wav psd
@@ -157,10 +142,3 @@ export const SKIP_BULKY_FLAGS = [
   // These are read as the editor shows them.
   `--pre-glob=*${NOTEBOOK_EXTENSION}`,
 ];
-
-/** Whether `DENY_FLAGS` covers all that is denied here. It sees only the part of a path below the root. */
-export function canDeny(scope: SearchScope): boolean {
-  const folders = BY_PATH.map((glob) => glob.split('/')[0]);
-  const names = scope.spellings.flatMap((spelling) => spelling.toLowerCase().split('/'));
-  return !scope.denied?.custom && !names.some((name) => folders.includes(name));
-}

@@ -16,9 +16,8 @@ import { isText, LARGE_BYTES } from '../binary';
 import { planBatches } from './batches';
 import {
   ALWAYS,
-  canDeny,
   SKIP_BULKY_FLAGS,
-  DENY_FLAGS,
+  denyFlags,
   encodingFlags,
   encodingName,
   outputFlags,
@@ -98,17 +97,18 @@ export class Ripgrep implements Backend {
 
   walker(scope: SearchScope): Walker | undefined {
     // One `--encoding` would misread files with a byte-order mark, and no flag selects files as `include` does.
-    const able = scope.target.kind === 'folder' && isAllUtf8(scope.root) && !scope.filter.selects && canDeny(scope);
-    return able && !walksSlowly(scope) ? (job, deferred) => this.walk(scope, job, deferred) : undefined;
+    const able = scope.target.kind === 'folder' && isAllUtf8(scope.root) && !scope.filter.selects;
+    return able && !walksSlowly(scope) ? (...how) => this.walk(scope, ...how) : undefined;
   }
 
-  private async walk(scope: SearchScope, job: Job, deferred: OnPath): ReturnType<Walker> {
+  private async walk(scope: SearchScope, job: Job, deferred: OnPath, denied: string[]): ReturnType<Walker> {
+    const denying = denyFlags(scope, denied);
+    if (!denying) return undefined;
     const args = [
       ...encodingFlags('utf8', job.pattern),
       ...SKIP_BULKY_FLAGS,
       ...['--debug', `--max-filesize=${LARGE_BYTES}`],
-      // A selected type would put every file in the log. What it would bring back is deferred instead.
-      ...(scope.denied ? DENY_FLAGS.filter((flag) => !flag.startsWith('--type=')) : []),
+      ...denying,
       ...walkFlags(scope),
     ];
     const log = new WalkLog(scope, deferred);

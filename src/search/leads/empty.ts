@@ -11,7 +11,6 @@ type EmptyAnswer = NonNullable<Found['empty']> & { notes: AdvisedNote[] };
 export async function explainEmpty(request: LeadRequest, report: Report): Promise<EmptyAnswer> {
   const { search, scopes } = request;
   const { leads, notes, surveys } = await findLeads(request);
-  const seen = (surveys ?? []).map((survey, i) => ({ survey, scope: scopes[i] }));
   const selected = surveys?.reduce((sum, survey) => sum + survey.selected, 0);
   const { root, target } = scopes[0];
   const path = search.input.path && (root.prefix + target.relative).replace(/(?<=.)\/$/, '');
@@ -22,8 +21,7 @@ export async function explainEmpty(request: LeadRequest, report: Report): Promis
     const advice = search.input.include && 'A glob with a slash starts at path or at the workspace folder.';
     notes.unshift({ code: 'no_files_selected', message: `There is no file to search${filters}.`, advice });
   }
-  const denied = seen.flatMap(({ survey, scope }) => survey.denied.map((relative) => scope.file(relative).path));
-  notes.push(...deniedNote(new Set([...report.denied, ...denied])));
+  notes.push(...deniedNote(await request.searcher.deniedFiles(scopes, request.signal)));
   const links = scopes.flatMap((scope, i) =>
     (surveys?.[i].links ?? request.searcher.knownLinks(scope)).map((link) => [scope, link] as const),
   );

@@ -40,8 +40,16 @@ const DENIED = [
     'a/.kube/config',
     '.docker/config.json',
   ],
+  ...`.env~ .env-prod .env_local #.env# ..env.swp .env2 resampler.env prod.env.bak server.key.bak tls.pem.2024-01-02
+    id_rsa_work old_id_rsa .dev.vars .flaskenv terraform.tfstate a.tfstate.backup Auth.p8 a.ppk .vault-token .htpasswd
+    _netrc .npmrc.orig credentials.json credentials-prod.json service-account-x.json secrets.yaml secrets.eu.toml
+    app.secrets.json secrets.yml~ .aws/credentials.bak .env.local.php`.split(/\s+/),
+  'credentials (1).json',
+  '.env copy',
 ];
 const ALLOWED = [
+  ...`secrets.ts .env.d.ts env.d.ts id_rsa_work.pub id_rsa_test.go .environment api.key.ts server.key.pub
+    secrets.example.yml .env.local.sample secrets-manager.yaml credentials.py`.split(/\s+/),
   '.env.example',
   'a/sample.env',
   '.env.TEMPLATE',
@@ -71,10 +79,19 @@ underEachEngine('denied paths', (project) => {
     const p = await project(FILES);
     assert.match(
       (await p.grep({ pattern: 'TOKEN', include: '.env.*' })).text,
-      /denied_files: 2 files .*: \.env\.example\.key, a\/\.env\.local\./,
+      /denied_files: Not searched: \.env\.example\.key, \.env\.local\.php, a\/\.env\.local\./,
     );
     for (const include of ['', '*.ts'])
       assert.ok(!(await p.grep({ pattern: 'TOKEN', include })).codes.includes('denied_files'));
+  });
+
+  it("are named beside rows when the pattern looks like a setting's name", async () => {
+    const text = 'PAYMENT_KEY apiKey loadCart TODO\n';
+    const p = await project({ '.gitignore': '.env\n', '.env': SECRET, 'src/a.py': text });
+    for (const pattern of ['PAYMENT_KEY', String.raw`\bPAYMENT_\w+`, 'apiKey'])
+      assert.match((await p.expect(pattern, ['src/a.py:1'])).text, /\[denied_files: Not searched: \.env\.\]/);
+    for (const call of [{ pattern: 'loadCart' }, { pattern: 'TODO' }, { path: 'src' }, { type: 'py' }])
+      assert.ok(!(await p.grep({ pattern: 'PAYMENT_KEY', ...call })).codes.includes('denied_files'));
   });
 
   it('cannot be named, and are never suggested', async () => {
@@ -83,6 +100,11 @@ underEachEngine('denied paths', (project) => {
       await p.refuses({ pattern: 'TOKEN', path: name }, 'PermissionDenied');
     assert.doesNotMatch(await p.refuses({ pattern: 'TOKEN', path: 'tls.pen' }, 'PathNotFound'), /tls\.pem/);
     await p.expect({ pattern: 'TOKEN', path: '.aws' }, ['.aws/config:1']);
+  });
+
+  itOnPosix('do not hide a name that ends in a dot', async () => {
+    await (await project({ 'notes.': 'TOKEN=\n', '.env': SECRET })).expect('TOKEN', ['notes.:1']);
+    await (await project({ 'notes.': 'TOKEN=\n', '.env.': SECRET })).expect('TOKEN', ['notes.:1']);
   });
 
   it('are judged by the whole absolute path', async () => {
