@@ -69,10 +69,11 @@ export class IgnoreRules {
 
   /** Whether the rules keep an entry from being searched. */
   excludes(relative: string, isFolder: boolean): boolean {
-    return this.ignores(relative, isFolder) && !this.keeps(relative, isFolder);
+    // Git's rules are many, and slow to try.
+    return relative !== '' && !this.keeps(relative, isFolder) && this.ignores(relative, isFolder);
   }
 
-  /** Whether an entry is searched in spite of Git's rules, because it is tracked or holds what is. */
+  /** Whether an entry is searched whatever Git's rules say, because it is tracked or holds what is. */
   keeps(relative: string, isFolder: boolean): boolean {
     const verdict =
       (isFolder ? this.keptFolders.get(relative) : undefined) ??

@@ -149,6 +149,8 @@ describe('grep_files, called by another extension', () => {
 
   it('indexes a folder that has grown large, with progress, and then sees each edit at once', async () => {
     writeFiles(folder, Object.fromEntries(Array.from({ length: 3_000 }, (_, n) => [`bulk/${n}.txt`, `entry_${n}_\n`])));
+    // A file is indexed only once it is a minute old.
+    for (let n = 0; n < 3_000; n++) fs.utimesSync(path.join(folder, `bulk/${n}.txt`), 1e9, 1e9);
     try {
       const progress = editor.page.waitForFunction(() =>
         /Agent Grep: indexing \d+%/.test(document.querySelector('.statusbar')?.textContent ?? ''),

@@ -26,6 +26,7 @@ export async function findTrackedBesides(
   const keys = new Set<string>();
   const folders = new Set(['', scope.target.relative]);
   for (const relative of listed) {
+    if (keys.size % 1_000 === 0 && pace.due) await pace.rest();
     keys.add(tracked.keyOf(relative));
     for (let folder = parentOf(relative); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
   }
