@@ -5,6 +5,7 @@ import { GrepError, systemCode } from '../../core/errors';
 import { killTree } from '../../core/killTree';
 import { linked } from '../../core/signals';
 import { quote } from '../../core/wording';
+import { LogFile } from './logFile';
 import { Slots } from './slots';
 
 /** The bundled ripgrep cannot run here, so the fallback may answer. */
@@ -12,6 +13,8 @@ export class Unstartable extends Error {}
 
 /** A process in a spare slot that takes longer or writes more is ended, and starts again in a regular one. */
 const QUICK = { ms: 1_000, bytes: 8_000_000 };
+
+const LOG_INTERVAL_MS = 20;
 
 /** An exit code, or the name of the signal that ended the process. */
 export type Exit = number | string;
@@ -89,8 +92,9 @@ export class Launcher {
   }
 
   private async start(command: string[], launch: Launch): Promise<Exit> {
+    const log = launch.args.includes('--debug') ? attempt(() => new LogFile()) : undefined;
     try {
-      return await this.spawn(command, launch);
+      return await this.spawn(command, launch, log);
     } catch (error) {
       const code = systemCode(error);
       if (!(error as NodeJS.ErrnoException).syscall?.startsWith('spawn')) throw error;
@@ -105,6 +109,8 @@ export class Launcher {
       if (command.length === 0) throw new Unstartable(`the bundled ripgrep cannot start (${code})`);
       const cause = `agentGrep.ripgrepCommand cannot start ${quote(command[0])} (${code})`;
       throw new GrepError('RipgrepUnavailable', cause, 'Correct or clear that setting.');
+    } finally {
+      log?.close();
     }
   }
 
@@ -113,14 +119,18 @@ export class Launcher {
     attempt(() => fs.statSync(this.bundled).mode & 0o100 || fs.chmodSync(this.bundled, 0o755));
   }
 
-  private spawn(command: string[], { args, cwd, signal, input, onOutput, onMessages }: Launch): Promise<Exit> {
+  private spawn(
+    command: string[],
+    { args, cwd, signal, input, onOutput, onMessages }: Launch,
+    log?: LogFile,
+  ): Promise<Exit> {
     signal.throwIfAborted();
     const [program, ...before] =
       command.length > 0 ? command.map((word) => word.replaceAll('${rg}', () => this.bundled)) : [this.bundled];
     const child = spawn(program, before.concat(args), {
       cwd,
       env: this.env,
-      stdio: [typeof input === 'string' ? 'pipe' : (input ?? 'ignore'), 'pipe', 'pipe'],
+      stdio: [typeof input === 'string' ? 'pipe' : (input ?? 'ignore'), 'pipe', log?.fd ?? 'pipe'],
       windowsHide: true,
       // A wrapper gets a process group, so that its children end with it.
       detached: command.length > 0 && process.platform !== 'win32',
@@ -128,7 +138,7 @@ export class Launcher {
     return new Promise((resolve, reject) => {
       child.on('error', reject);
       const { pid, stdin, stdout, stderr } = child;
-      if (pid === undefined || !stdout || !stderr) return;
+      if (pid === undefined || !stdout) return;
       let stoppedBy: Error | undefined;
       const stop = (reason: Error): void => {
         stoppedBy ??= reason;
@@ -150,10 +160,14 @@ export class Launcher {
       this.running.add(child);
       this.onProcess(pid, true);
       stdout.on('data', guarded(onOutput));
-      stderr.setEncoding('utf8').on('data', guarded(onMessages));
+      stderr?.setEncoding('utf8').on('data', guarded(onMessages));
+      const readLog = guarded<void>(() => log?.read(onMessages));
+      const timer = log && setInterval(readLog, LOG_INTERVAL_MS);
       // Ripgrep may exit before it has read everything; its exit code tells how it went.
       stdin?.on('error', () => {}).end(input);
       child.on('close', (code, killedBy) => {
+        clearInterval(timer);
+        readLog();
         signal.removeEventListener('abort', onAbort);
         this.running.delete(child);
         this.onProcess(pid, false);

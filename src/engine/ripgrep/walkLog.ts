@@ -8,12 +8,12 @@ import type { SearchScope } from '../searchScope';
 import { Messages } from './messages';
 
 /**
- * Ripgrep writes its log unbuffered, at a tenth of a millisecond a line. Where it ignores many single files, as in a
+ * Ripgrep writes its log unbuffered, at 40 microseconds a line. Where it ignores many single files, as in a
  * tree with object files beside the source, listing first is quicker: by these many lines, and one for so many files.
  */
-const WORTH_LISTING = { lines: 80, filesPerLine: 20 };
+const WORTH_LISTING = { lines: 150, filesPerLine: 8 };
 /** A walk that has found nothing by this many lines gives up. */
-const MOST_LINES = 2_000;
+const MOST_LINES = 4_000;
 
 const slow = new LRUCache<string, true>({ max: 200, ttl: 30 * 60_000 });
 

@@ -115,7 +115,7 @@ describe('a folder with thousands of ignored files', () => {
   itOnPosix('is listed in place of a walk, with no file searched twice', async () => {
     const root = repositoryWith({ '.gitignore': '*.o\n', ...each(['notes.bin', 'kept.o']) });
     git(root, 'add', '-f', 'kept.o');
-    write(root, each(numbered(2_500, (n) => `deep/${n}.o`)));
+    write(root, each(numbered(5_000, (n) => `deep/${n}.o`)));
     const log = path.join(root, '../log');
     const ripgrepCommand = ['sh', '-c', `case "$*" in *--debug*) echo >> ${log};; esac; exec "$0" "$@"`, '${rg}'];
     const p = await Project.of(root, { settings: { ripgrepCommand } });
