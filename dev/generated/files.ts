@@ -42,7 +42,7 @@ const SECTIONS: Record<string, () => string> = {
     table(
       ['Spelling', 'Field'],
       Object.entries(SPELLINGS).map(([name, { field, remark }]) => [
-        code([name]),
+        code(name.split(' ')),
         [field && code([field]), remark].filter(Boolean).join(': '),
       ]),
     ),

@@ -6,7 +6,7 @@ import { asSyntax, asText, place } from '../files/globSyntax';
 import { isUnder, parentOf, paths } from '../files/paths';
 import { attempt } from '../files/realPath';
 import { DenyLists, type Findings } from './denyLists';
-import type { Target } from './roots';
+import { placeOf, type Target } from './roots';
 import { isSecretName, SECRET_PATHS } from './secretNames';
 
 /** A place that has another name, under which it is judged too. */
@@ -70,9 +70,7 @@ export class DeniedPaths {
 
   /** The same rules for a call that reaches these places by these names. They bind all that it reads, leads too. */
   through(targets: Target[]): DeniedPaths {
-    return this.alsoAs(
-      targets.map(({ root, relative, named }) => ({ real: paths.native.join(root.real, relative), named })),
-    );
+    return this.alsoAs(targets.map((target) => ({ real: placeOf(target), named: target.named })));
   }
 
   /** The same rules, under which each of these places is also judged by its other name. */

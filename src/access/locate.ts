@@ -3,7 +3,7 @@ import { GrepError, systemCode } from '../core/errors';
 import { quote } from '../core/wording';
 import type { Caller, Grant, Workspace } from '../core/workspace';
 import type { DeniedPaths } from './denied';
-import { paths } from '../files/paths';
+import { LINE_SUFFIX, paths } from '../files/paths';
 import { realPath, statOf } from '../files/realPath';
 import { everywhere, exists, outsideRoot, rootOf, targetsAt, type Root, type Target } from './roots';
 
@@ -11,11 +11,12 @@ import { everywhere, exists, outsideRoot, rootOf, targetsAt, type Root, type Tar
 export type Location =
   | { kind: 'found'; targets: Target[]; gone: Root[] }
   /** Outside the workspace, and not yet looked at. `real` is for the person who is asked. */
-  | { kind: 'needs-consent'; named: string; real: string }
+  | { kind: 'needs-consent'; named: string; real: string; withWorkspace?: true }
   | Missing;
 
 export interface Missing {
   kind: 'missing';
+  typed: string;
   real: string;
   /** The folder, around it, that the caller may read. */
   within: Root;
@@ -40,11 +41,17 @@ export function locate(typed: string | undefined, rights: Rights): Location {
   const inWorkspace = readings.filter((text) => paths.isAbsolute(text) && !isOutside(text));
   for (const reading of inWorkspace.length > 0 ? readings.filter((text) => !isOutside(text)) : readings) {
     const location = locateReading(reading, rights);
+    // Consent is for the file, and not for a line of it.
+    if (location.kind === 'needs-consent' && LINE_SUFFIX.test(reading)) continue;
     if (location.kind !== 'missing') return location;
     // The tidiest spelling that is still the whole path gives the best suggestions.
-    if (!failure || /[\\"'`]|\s$|\/\s|file:/.test(failure.real)) failure = location;
+    if (!failure || /[\\"'`]|\s$|\/\s|file:/.test(failure.real) || LINE_SUFFIX.test(failure.real)) failure = location;
   }
-  return failure as Missing;
+  // A model often starts a path with the folder's own name.
+  const [, first, rest] = /^(?:\.[\\/])?([^\\/]+)(.*)/s.exec(typed.trim()) ?? [];
+  const own = rights.roots.find(({ named }) => paths.native.basename(named) === first);
+  const retried = own && !rest.includes('..') ? locate(own.named + rest, rights) : undefined;
+  return retried?.kind === 'found' ? retried : { ...(failure as Missing), typed };
 }
 
 function wholeWorkspace({ roots }: Rights): Location {
@@ -123,7 +130,7 @@ function inside(named: string, typed: string, rights: Rights): Location {
   if (!home && rights.caller.kind === 'person') return outside(real, rights);
   if (!home) throw leaves(typed);
   const kind = inspect(named, real, typed, rights);
-  if (!kind) return { kind: 'missing', real, within: home.root };
+  if (!kind) return { kind: 'missing', typed, real, within: home.root };
   const targets = targetsAt(rights.roots, { ...home, kind, named });
   // A workspace folder inside another worktree is no part of that worktree.
   return { kind: 'found', targets: home.root.kind === 'worktree' ? targets.slice(0, 1) : targets, gone: [] };
@@ -152,7 +159,7 @@ function outside(named: string, rights: Rights): Location {
     );
   }
   const kind = inspect(named, real, named, rights);
-  if (!kind) return { kind: 'missing', real, within: outsideRoot(grant.real, workspace.encoding) };
+  if (!kind) return { kind: 'missing', typed: named, real, within: outsideRoot(grant.real, workspace.encoding) };
   const root = outsideRoot(kind === 'file' ? paths.native.dirname(real) : real, workspace.encoding);
   const relative = kind === 'file' ? paths.native.basename(real) : '';
   return { kind: 'found', targets: targetsAt(roots, { root, relative, kind, named }), gone: [] };

@@ -28,7 +28,9 @@ export interface Target {
   named: string;
   /** The real folders that globs are relative to. */
   bases: string[];
-  /** Workspace folders inside it. Each is a target of its own, so that its files are listed once. */
+  /** If `path` is a glob: its files must match one of these by their real paths. */
+  globs?: string[];
+  /** Workspace folders and other named places inside it. Each is a target of its own, so that its files are listed once. */
   nestedRoots: string[];
   /** It is such a folder, and not the place that was named. */
   nested: boolean;
@@ -76,6 +78,10 @@ export function isAllUtf8({ encoding, languageEncodings }: Root): boolean {
 
 export function exists(root: Root): boolean {
   return statOf(root.real)?.isDirectory() ?? false;
+}
+
+export function placeOf({ root, relative }: Target): string {
+  return paths.native.join(root.real, relative);
 }
 
 /** The innermost root that holds a real path. */

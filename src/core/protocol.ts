@@ -19,7 +19,14 @@ export interface RunRequest extends Request {
 }
 
 /** What must be asked before a valid call may run. */
-export type Approval = { ask: 'confirmation' | 'nothing'; places: string[] } | { ask: 'consent'; place: Grant };
+export type Approval = { ask: 'confirmation' | 'nothing'; places: string[] } | ConsentNeeded;
+
+/** The first place that lacks consent. `withWorkspace` says that the call also names one that needs confirmation. */
+export interface ConsentNeeded {
+  ask: 'consent';
+  place: Grant;
+  withWorkspace?: true;
+}
 
 export interface Methods {
   prepare(request: Request): Approval;

@@ -8,11 +8,13 @@ import { ignoresCase } from '../files/letterCase';
 /** What a call's `include`, `exclude` and `type` come to. */
 export interface Filters extends Globs {
   type: string[];
+  /** Where `path` is a glob: globs for a file's real path. */
+  path?: string[];
 }
 
 export const NO_FILTERS: Filters = { include: [], includeNot: [], exclude: [], keep: [], type: [] };
 
-export type FilterField = 'include' | 'exclude' | 'type';
+export type FilterField = 'path' | 'include' | 'exclude' | 'type';
 
 /** Applies a call's filters to the files of one target. */
 export class FileFilter {
@@ -22,7 +24,11 @@ export class FileFilter {
     readonly filters: Filters,
     private readonly target: Target,
   ) {
-    const { include, includeNot, exclude, keep, type } = filters;
+    const { include, includeNot, exclude, keep, type, path } = filters;
+    if (path) {
+      const [globs, top] = [GlobSet.of(path, 'any'), paths.forGlobs(target.root.real)];
+      this.tests.push(['path', (relative) => globs.hasFile(below(top, relative))]);
+    }
     if (type.length > 0) this.tests.push(['type', this.matcher(type, 'any')]);
     if (include.length > 0) this.tests.push(['include', this.matcher(include, 'any')]);
     if (includeNot.length > 0) {
@@ -42,7 +48,8 @@ export class FileFilter {
 
   /** Whether it names the files that it wants, and not only those that it does not. */
   get selects(): boolean {
-    return this.filters.include.length + this.filters.type.length > 0;
+    const { include, type, path = [] } = this.filters;
+    return include.length + type.length + path.length > 0;
   }
 
   passes(relative: string): boolean {

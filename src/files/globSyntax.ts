@@ -6,6 +6,10 @@ import { LIMITS } from '../core/limits';
 export function asSyntax(text: string): string[] {
   // Bash keeps the spaces in `{a, b}`, and reads `{a}` and `${a,b}` as text. Escapes must survive the expansion.
   const tidy = text
+    // A group stays within one name, so a choice of paths becomes braces.
+    .replace(/(?<![\\?*+!@])@?\(([^()]*\|[^()]*)\)/g, (group, inner: string) =>
+      inner.includes('/') ? `{${inner.replaceAll('|', ',')}}` : group,
+    )
     .replace(/\{[^{}]*\}/g, (braces) => braces.replace(/\s*([{,|}])\s*/g, '$1').replace(/\|(?![^(]*\))/g, ','))
     .replace(/(?<![\\{])\{([^{},]+)\}/g, (braces, inner: string) => (inner.includes('..') ? braces : inner))
     .replace(/\\(.)|\$/gs, (escape, char?: string) => `\0${(char ?? escape).charCodeAt(0)}\0`);

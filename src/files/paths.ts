@@ -5,6 +5,10 @@ import { GrepError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { quote } from '../core/wording';
 
+/** How compilers, stack traces, links and test runners point into a file: `:12:5`, `:12-20`, `#L12`, `(12,5)`, `::test`. */
+export const LINE_SUFFIX =
+  /(?<=[^\\/])(?:(?::\d+(?:[:-]\d+)?:?)+|#L\d+(?:-L?\d+)?|(?<=\.\w+)(?:\(\d+(?:,\d+)?\)|(?:::\w+)+))$/;
+
 /** Path arithmetic for one operating system. It never touches the disk. */
 export class Paths {
   readonly native: path.PlatformPath;
@@ -57,7 +61,7 @@ export class Paths {
     const bare = this.unquote(typed.trim());
     const plain = this.fromUri(bare);
     const tidy = this.platform === 'win32' ? plain : plain.replaceAll('\\', '/');
-    const spellings = [plain, tidy, tidy.normalize('NFC'), tidy.normalize('NFD'), tidy.replace(/(?::\d+){1,2}$/, '')];
+    const spellings = [plain, tidy, tidy.normalize('NFC'), tidy.normalize('NFD'), tidy.replace(LINE_SUFFIX, '')];
     // Padding, quotes and a scheme can be part of a name only outside Windows.
     const all = [...(this.platform === 'win32' ? [] : [typed]), ...spellings].map((text) => this.checked(text, typed));
     return [...new Set(all)];
@@ -91,7 +95,13 @@ export class Paths {
     const plain = text.replace(/^[\\/]{2}\?[\\/]UNC[\\/]/i, '\\\\').replace(/^(?:[\\/]{2}\?)?[\\/](?=[a-z]:)/i, '');
     if (/^[\\/]{2}[.?][\\/]/.test(plain)) throw malformed(typed, 'names a device');
     // `.env::$DATA` would open a denied file under another name.
-    if (plain.replace(/^[a-z]:[\\/]|(?::\d+){1,2}$/gi, '').includes(':')) throw malformed(typed, 'has a stray colon');
+    if (
+      plain
+        .replace(LINE_SUFFIX, '')
+        .replace(/^[a-z]:[\\/]/i, '')
+        .includes(':')
+    )
+      throw malformed(typed, 'has a stray colon');
     return plain;
   }
 }

@@ -2,12 +2,12 @@
 import type { Call, Mode } from '../core/result';
 import { clip, quote, showPath } from '../core/wording';
 import type { Input } from './schema';
-import { OUTPUT_MODES, spellingsIn } from './spellings';
+import { OUTPUT_MODES, spellingOf, spellingsIn } from './spellings';
 
 /** A field's value under any of its names. Its own name wins, as it does in a search. */
 function valueOf(call: Call, field: keyof Input): unknown {
   return [field, ...spellingsIn(call, field)]
-    .map((name) => call[name])
+    .map((name) => (spellingOf(name, call[name])?.convert ?? ((value: unknown): unknown => value))(call[name]))
     .find((value) => fieldText(value) || value === true);
 }
 
@@ -20,7 +20,7 @@ export function fieldText(value: unknown): string {
 }
 
 export function patternOf(call: Call): string {
-  return fieldText(call.pattern);
+  return fieldText(valueOf(call, 'pattern'));
 }
 
 export function modeOf(call: Call): Mode {

@@ -1,7 +1,8 @@
 import { GrepError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { quote } from '../core/wording';
-import { asSyntax, asText, place, tooManyGlobs } from '../files/globSyntax';
+import { asSyntax, asText, GROUP, place, tooManyGlobs } from '../files/globSyntax';
+import { LINE_SUFFIX } from '../files/paths';
 
 /** One way to read some typed text, and the ways that remain if it is not this one. */
 interface Reading {
@@ -36,14 +37,19 @@ export function readGlobs(include: string | undefined, exclude: string[] = []): 
   };
 }
 
-/** A list that arrives as JSON inside a string. */
+/** Brackets around a whole list, as JSON or a regex has them. Those of `(auth)` and `[...slug]` are part of a name. */
+const BRACKETED = new RegExp(String.raw`^\s*(?:@?${GROUP}|\[(?:[^[\]]|\[[^\]]*\])*\])\s*$`);
+
+/** Takes a list out of its brackets. */
 function unpack(text: string): string[] {
   if (text.length > LIMITS.pathLength || text.includes('\0')) {
     const cause = `the glob ${quote(text)} holds a NUL or has over ${LIMITS.pathLength} characters`;
     throw new GrepError('InvalidArgument', cause, 'Give a shorter one.');
   }
   const inner = /^\s*\[\s*(["'].*["'])?\s*\]\s*$/s.exec(text);
-  return inner ? [(inner[1] ?? '').replaceAll('\\\\', '\\')] : [text];
+  if (inner) return [(inner[1] ?? '').replaceAll('\\\\', '\\')];
+  const isList = BRACKETED.test(text) && /[,|/]|\*[^\]]/.test(text);
+  return [isList ? text.trim().replace(/^@?.(?:\?:)?|.$/gs, '') : text];
 }
 
 class Reader {
@@ -76,6 +82,7 @@ class Reader {
     const literal = (): string[] => (hasChoice ? asSyntax(slashes.replace(/[[\]]/g, '\\$&')) : [asText(slashes)]);
     const ways = [...(/\*\.?\[/.test(slashes) ? [] : [literal()]), asSyntax(slashes)];
     if (/\\[^\w./]/.test(text)) ways.splice(/\\[*?]/.test(text) ? ways.length : 0, 0, asSyntax(text));
+    if (LINE_SUFFIX.test(slashes)) ways.push([asText(slashes.replace(LINE_SUFFIX, ''))]);
     if (/\{[^}]*,[^}]*$/.test(text) && counted) {
       throw new GrepError('InvalidArgument', `the glob ${quote(text)} never closes its {`, 'Add the }.');
     }
@@ -91,7 +98,7 @@ function flatten(reading: Reading): string[] {
 }
 
 /** Splits outside brackets, and drops blank pieces. */
-function split(text: string, separator: RegExp): string[] {
+export function split(text: string, separator: RegExp): string[] {
   const pieces = [''];
   const closers: string[] = [];
   for (let i = 0; i < text.length; i++) {

@@ -4,7 +4,7 @@ import { GrepError } from '../core/errors';
 import type { Call, Note } from '../core/result';
 import { clip, oneLine, quote, some } from '../core/wording';
 import { inputSchema, type Input } from './schema';
-import { OUTPUT_MODES, SPELLINGS } from './spellings';
+import { OUTPUT_MODES, spellingOf } from './spellings';
 
 type Field = keyof Input;
 
@@ -16,7 +16,7 @@ export function readInput(call: Call): { input: Input; notes: Note[] } {
   const overruled: { name: string; by: string }[] = [];
   for (const [name, raw] of Object.entries(call)) {
     const own = Object.hasOwn(inputSchema.shape, name);
-    const spelling = own ? { field: name as Field } : Object.hasOwn(SPELLINGS, name) ? SPELLINGS[name] : undefined;
+    const spelling = spellingOf(name, raw);
     if (!spelling) unknown.push(name);
     if (!spelling?.field) continue;
     const { field, convert = (value: unknown): unknown => value } = spelling;
@@ -50,8 +50,9 @@ export function readInput(call: Call): { input: Input; notes: Note[] } {
 
 /** Only agent mode coerces types, and only for declared fields. Every other route gets the same here. */
 function asDeclared(field: Field, value: unknown): unknown {
-  if (field === 'pattern' || field === 'path') return typeof value === 'number' && value !== 0 ? String(value) : value;
   const isList = Array.isArray(value) && value.every((item) => typeof item === 'string');
+  if (field === 'path' && isList) return value.length > 1 ? JSON.stringify(value) : value[0];
+  if (field === 'pattern' || field === 'path') return typeof value === 'number' && value !== 0 ? String(value) : value;
   if (field === 'include' || field === 'type') return isList ? value.join(',') : value;
   if (field === 'exclude') return typeof value === 'string' && value !== '' ? [value] : value;
   if (typeof value !== 'string') return value;

@@ -17,7 +17,7 @@ export const inputSchema = z.object({
   }),
   path: z.optional(z.string()).register(fieldText, {
     model: 'File or folder; default: the workspace. Add recursive:false to skip subfolders',
-    doc: 'A file or folder: absolute, relative to a workspace folder, or any path that an answer gave.',
+    doc: 'A file or folder: absolute, relative to a workspace folder, or any path that an answer gave. Or several, or a glob.',
     default: 'every workspace folder',
   }),
   include: z.optional(z.string()).register(fieldText, {

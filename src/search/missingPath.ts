@@ -1,3 +1,4 @@
+import os from 'node:os';
 import { distance } from 'fastest-levenshtein';
 import type { Missing, Rights } from '../access/locate';
 import { everywhere, exists, targetsAt, type Target } from '../access/roots';
@@ -18,26 +19,18 @@ const SUGGESTING_MS = 2_000;
 
 /** The error for a path that does not exist, with the nearest that do. */
 export async function notFound(
-  typed: string,
   missing: Missing,
   rights: Rights,
   searcher: Searcher,
   cancel: AbortSignal,
 ): Promise<GrepError> {
-  const { within: root, real } = missing;
+  const { within: root, real, typed } = missing;
   const wanted = paths.within(root.real, real) ?? '';
   const whole = { root, relative: '', kind: 'folder', named: root.named } as const;
   const targets: Target[] =
     root.kind === 'workspace' ? everywhere(rights.roots) : exists(root) ? targetsAt([], whole) : [];
   const scopes = targets.map((target) => new SearchScope(target, { denied: rights.denied?.through(targets) }));
-  const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), SUGGESTING_MS);
-  const files = await searcher
-    .list(scopes, { signal: linked(cancel, stop), report: new Report() })
-    .catch((error: Error) => (stop.signal.aborted ? [] : Promise.reject(error)))
-    .finally(() => clearTimeout(timer));
-  cancel.throwIfAborted();
-  const known = files.map((file) => file.path);
+  const known = await listed(scopes, searcher, cancel);
   // Ignored files are not listed, but those beside the missing one are likely candidates.
   const scope = scopes.find((each) => each.root === root);
   let folder = parentOf(wanted);
@@ -50,15 +43,70 @@ export async function notFound(
   const nearest = nearestPaths(root.prefix + wanted, known).filter(
     (path) => root.kind === 'workspace' || path.startsWith(root.prefix),
   );
-  const advice = /[*?]/.test(typed)
-    ? 'Globs go in include; path is one file or folder.'
-    : nearest.length > 0
-      ? `The nearest are ${nearest.map(showPath).join(', ')}.`
+  if (root.kind === 'outside') nearest.unshift(...(await sameInWorkspace(real, rights, searcher, cancel)));
+  else nearest.unshift(...byEnding(wanted, known));
+  const advice =
+    nearest.length > 0
+      ? `The nearest are ${[...new Set(nearest)].map(showPath).join(', ')}.`
       : 'Leave path out to search the workspace.';
   if (root.kind !== 'workspace' || rights.worktrees.length === 0)
     return new GrepError('PathNotFound', `${quote(typed)} does not exist`, advice);
   const cause = `${quote(typed)} does not exist in ${showPath(root.named)}`;
   return new GrepError('PathNotFound', cause, `${advice} ${OTHER_WORKTREE}`);
+}
+
+/**
+ * The error for a path from a container, a build server or another person's stack trace, if the workspace has that file.
+ * It judges by the text alone, since nothing outside may be looked at before consent.
+ */
+export async function fromAnotherMachine(
+  named: string,
+  rights: Rights,
+  searcher: Searcher,
+  cancel: AbortSignal,
+): Promise<GrepError | undefined> {
+  const areaOf = (location: string): string =>
+    /^(?:[a-z]:\/)?(?:(?:home|users)\/)?[^/]*/.exec(paths.forGlobs(location).toLowerCase())?.[0] ?? '';
+  const local = [os.homedir(), ...rights.roots.flatMap((root) => [root.named, root.real])].map(areaOf);
+  const same = local.includes(areaOf(named)) ? [] : await sameInWorkspace(named, rights, searcher, cancel);
+  if (same.length === 0) return undefined;
+  const advice = `The workspace has ${same.map(showPath).join(', ')}. For the file outside, give its folder as path.`;
+  return new GrepError('PathNotFound', `${quote(named)} is not in the workspace`, advice);
+}
+
+async function sameInWorkspace(
+  location: string,
+  rights: Rights,
+  searcher: Searcher,
+  cancel: AbortSignal,
+): Promise<string[]> {
+  const targets = everywhere(rights.roots);
+  const scopes = targets.map((target) => new SearchScope(target, { denied: rights.denied?.through(targets) }));
+  return byEnding(paths.forGlobs(location), await listed(scopes, searcher, cancel));
+}
+
+/** The files that share the most of their last names with a path: at least two, or all that they have. */
+function byEnding(wanted: string, known: string[]): string[] {
+  const names = wanted.split('/');
+  const named = known.filter((path) => `/${path}`.endsWith(`/${names.at(-1)}`)).sort(byText);
+  for (let from = Math.max(0, names.length - 50); from < names.length; from++) {
+    const ending = names.slice(from).join('/');
+    const same = named.filter((path) => path === ending || (from < names.length - 1 && path.endsWith(`/${ending}`)));
+    if (same.length > 0) return same.slice(0, SUGGESTED);
+  }
+  return [];
+}
+
+/** The paths of these scopes' files, or none if listing them takes too long. */
+async function listed(scopes: SearchScope[], searcher: Searcher, cancel: AbortSignal): Promise<string[]> {
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), SUGGESTING_MS);
+  const files = await searcher
+    .list(scopes, { signal: linked(cancel, stop), report: new Report() })
+    .catch((error: Error) => (stop.signal.aborted ? [] : Promise.reject(error)))
+    .finally(() => clearTimeout(timer));
+  cancel.throwIfAborted();
+  return files.map((file) => file.path);
 }
 
 /** Of these paths and their folders, the few that a path which does not exist most likely meant. */

@@ -1,21 +1,21 @@
 import type { DeniedPaths } from '../access/denied';
-import { locate, type Location } from '../access/locate';
-import { everywhere, rootsOf, type Root, type Target } from '../access/roots';
+import type { Location } from '../access/locate';
+import { locateAll } from '../access/places';
+import { everywhere, placeOf, rootsOf, type Root, type Target } from '../access/roots';
 import { worktreesOf } from '../access/worktrees';
-import type { Request } from '../core/protocol';
-import type { Grant } from '../core/workspace';
+import type { ConsentNeeded, Request } from '../core/protocol';
 import { Report } from '../engine/backend';
 import { findDenials, topOf } from '../engine/denials';
 import { FileFilter, NO_FILTERS } from '../engine/fileFilter';
 import type { Searcher } from '../engine/searcher';
 import { SearchScope, type SearchFile } from '../engine/searchScope';
-import { paths } from '../files/paths';
 import { realPath, statOf } from '../files/realPath';
 import { typeGlobs } from '../request/fileTypes';
 import { settleGlobs } from '../request/globs';
 import type { Input } from '../request/schema';
 import { readSearch, type Search } from '../request/search';
-import { notFound } from './missingPath';
+import { withoutFolderName } from './folderName';
+import { fromAnotherMachine, notFound } from './missingPath';
 
 /** A valid call, with the files that it may read. */
 export interface Plan {
@@ -36,7 +36,7 @@ export async function makePlan(
   { call, workspace, caller }: Request,
   searcher: Searcher,
   signal: AbortSignal,
-): Promise<Plan | Grant> {
+): Promise<Plan | ConsentNeeded> {
   const search = readSearch(call);
   const { input } = search;
   const roots = rootsOf(workspace.folders);
@@ -44,15 +44,20 @@ export async function makePlan(
   const worktrees = worktreesOf(isAgent ? roots : []);
   const denied = isAgent ? await searcher.denied(workspace, roots, signal) : undefined;
   const rights = { workspace, caller, denied, roots, worktrees: [...worktrees.values()].flat() };
-  let location = locate(input.path, rights);
+  let location = locateAll(input.path, rights);
   if (denied && location.kind !== 'needs-consent') {
     rights.denied = await deniedAt(location, denied, worktrees, input, signal);
-    if (rights.denied !== denied) location = locate(input.path, rights);
+    if (rights.denied !== denied) location = locateAll(input.path, rights);
   }
   // No process is started for a pattern that the index rules out everywhere.
   await searcher.backend.check(search.pattern, signal);
-  if (location.kind === 'needs-consent') return { named: location.named, real: location.real };
-  if (location.kind === 'missing') throw await notFound(input.path ?? '', location, rights, searcher, signal);
+  if (location.kind === 'needs-consent') {
+    const { named, real, withWorkspace } = location;
+    const foreign = await fromAnotherMachine(named, rights, searcher, signal);
+    if (foreign) throw foreign;
+    return { ask: 'consent', place: { named, real }, ...(withWorkspace && { withWorkspace }) };
+  }
+  if (location.kind === 'missing') throw await notFound(location, rights, searcher, signal);
 
   const targets = location.targets.filter((target) => input.recursive !== false || !input.path || !target.nested);
   const options = {
@@ -61,7 +66,10 @@ export async function makePlan(
     denied: rights.denied?.through(targets),
   };
   const scopesWith = (filters = NO_FILTERS): SearchScope[] =>
-    targets.map((target) => new SearchScope(target, { ...options, filters }));
+    targets.map(
+      (target) =>
+        new SearchScope(target, { ...options, filters: { ...filters, ...(target.globs && { path: target.globs }) } }),
+    );
   // Only an ambiguous glob or an unlisted extension needs to know what exists.
   let listing: Promise<SearchFile[][]> | undefined;
   const exists = async (globs: string[]): Promise<boolean> => {
@@ -71,12 +79,15 @@ export async function makePlan(
       return files.some((file) => filter.passes(file.relative));
     });
   };
-  const filters = { ...(await settleGlobs(search.globs, exists)), type: await typeGlobs(input.type ?? '', exists) };
+  const filters = {
+    ...(await withoutFolderName(await settleGlobs(search.globs, exists), targets, exists)),
+    type: await typeGlobs(input.type ?? '', exists),
+  };
   const searched = [...new Set(targets.map(({ root }) => root))];
   return {
     search,
     scopes: scopesWith(filters),
-    roots: searched[0].kind === 'worktree' ? searched : roots,
+    roots: searched.some(({ kind }) => kind === 'worktree') ? searched : roots,
     ambiguous: searched.filter((root) => root.kind === 'worktree' || worktrees.has(root)),
     gone: location.gone,
     places: targets.map(placeOf),
@@ -111,8 +122,4 @@ async function deniedAt(
 /** Whether each place that the plan searches is still where its name leads. */
 export function isInPlace({ scopes }: Plan): boolean {
   return scopes.every(({ target }) => realPath(target.named) === placeOf(target) && statOf(placeOf(target)));
-}
-
-function placeOf({ root, relative }: Target): string {
-  return paths.native.join(root.real, relative);
 }

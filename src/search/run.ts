@@ -86,7 +86,9 @@ export class Run {
     const notesIfWhole = (isWhole && (await finder.notesIfWhole?.(files, time.answering))) || [];
     const loaded = await loadLines(candidates, search, maxBytes, time.cancelled);
     const links = scopes.flatMap((scope) => this.searcher.knownLinks(scope).map((link) => [scope, link] as const));
-    const mayBeDenied = scopes.some(({ filter }) => filter.filters.include.length > 0) || namesSetting(search.pattern);
+    const mayBeDenied =
+      scopes.some(({ filter }) => filter.filters.include.length > 0 || filter.filters.path) ||
+      namesSetting(search.pattern);
     const denied = mayBeDenied ? await this.searcher.deniedFiles(scopes, time.cancelled) : [];
     const notes = [...deniedNote(denied), ...linksNote(links, scopes, false)];
     return { ...this.found(notes), ...loaded, counts, passed, files, totals, notesIfWhole };

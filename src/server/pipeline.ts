@@ -73,9 +73,12 @@ export class Pipeline {
   prepare(request: Request, cancel: AbortSignal): Promise<Approval> {
     return this.withBackend(request.workspace, cancel, async (backend, time) => {
       const plan = await makePlan(request, this.searcher(backend, request), time.searching);
-      if (!('scopes' in plan)) return { ask: 'consent', place: plan };
+      if (!('scopes' in plan)) return plan;
       this.plans.set(keyOf(request), plan);
-      return { ask: plan.scopes[0].root.kind === 'outside' ? 'nothing' : 'confirmation', places: plan.places };
+      return {
+        ask: plan.scopes.every(({ root }) => root.kind === 'outside') ? 'nothing' : 'confirmation',
+        places: plan.places,
+      };
     });
   }
 
@@ -154,7 +157,7 @@ export class Pipeline {
     this.plans.delete(key);
     const plan = prepared && isInPlace(prepared) ? prepared : await makePlan(request, searcher, signal);
     if (!('scopes' in plan)) {
-      const cause = `${quote(plan.named)} is outside the workspace, and no consent to search it is in force`;
+      const cause = `${quote(plan.place.named)} is outside the workspace, and no consent to search it is in force`;
       throw new GrepError('PermissionDenied', cause, 'Call again, so that the user is asked.');
     }
     if (!approved || plan.places.join('\0') === approved.join('\0')) return plan;

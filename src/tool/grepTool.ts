@@ -41,7 +41,9 @@ export class GrepTool implements vscode.LanguageModelTool<Call> {
     const message = chatRow(call, refusal);
     // Local's row for a call that fails in `invoke` looks like any other.
     if (approval.ask === 'consent' && !refusal) message.appendMarkdown(', if allowed');
-    if (approval.ask !== 'confirmation' || !this.engine.state.confirmSearches) return { invocationMessage: message };
+    const readsWorkspace =
+      approval.ask === 'consent' ? approval.withWorkspace && !refusal : approval.ask === 'confirmation';
+    if (!readsWorkspace || !this.engine.state.confirmSearches) return { invocationMessage: message };
     return { invocationMessage: message, confirmationMessages: { title: 'Search the workspace?', message } };
   }
 
@@ -82,18 +84,24 @@ export class GrepTool implements vscode.LanguageModelTool<Call> {
     // A person can edit the input in the confirmation, and then it has not been prepared.
     const approval = this.prepared.get(JSON.stringify(call)) ?? (await this.prepare(call, signal));
     if (approval instanceof GrepError) throw approval;
-    if (approval.ask !== 'consent') return approval.places;
-    const isAllowed = async (): Promise<boolean> => (await this.prepare(call, signal)).ask !== 'consent';
-    await this.consent.ask({ place: approval.place, pattern: patternOf(call), isAllowed, signal });
-    return this.placesUnder(approval.place, call, signal);
+    const shown: Grant[] = [];
+    let next = approval;
+    while (next.ask === 'consent') {
+      const { place } = next;
+      if (shown.some(({ named }) => named === place.named)) return [];
+      const isAllowed = async (): Promise<boolean> =>
+        (await this.prepare({ pattern: '.', path: place.named }, signal)).ask !== 'consent';
+      await this.consent.ask({ place, pattern: patternOf(call), isAllowed, signal });
+      shown.push(place);
+      next = await this.prepareUnder(shown, call, signal);
+    }
+    return next.places;
   }
 
-  /** Holds the search to the place that the person was shown, whichever button they pressed. */
-  private async placesUnder(grant: Grant, call: Call, signal: AbortSignal): Promise<string[]> {
+  /** Holds the search to the places that the person was shown, whichever button they pressed. */
+  private async prepareUnder(grants: Grant[], call: Call, signal: AbortSignal): Promise<Approval> {
     const workspace = { ...this.engine.state.workspace, allowedPaths: [] };
-    const caller = { kind: 'agent' as const, grants: [grant] };
-    const granted = await this.engine.call('prepare', { call, workspace, caller }, { signal });
-    return granted.ask === 'consent' ? [] : granted.places;
+    return this.engine.call('prepare', { call, workspace, caller: { kind: 'agent', grants } }, { signal });
   }
 }
 

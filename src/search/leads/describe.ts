@@ -73,7 +73,8 @@ export class LeadWriter {
   obstacleOf(file: SearchFile, visibility: Visibility): Obstacle {
     const { relative, scope } = file;
     const { input } = this.search;
-    const own = this.scopes.find(({ root, target }) => root === scope.root && isUnder(target.relative, relative));
+    const around = this.scopes.filter(({ root, target }) => root === scope.root && isUnder(target.relative, relative));
+    const own = around.find((each) => each.contains(relative)) ?? around.at(0);
     const fields: string[] = own
       ? own.filter.objections(relative)
       : ['path', ...this.filterWithoutPath(scope).objections(relative)];
@@ -83,7 +84,8 @@ export class LeadWriter {
   }
 
   private filterWithoutPath(scope: SearchScope): FileFilter {
-    const filter = this.filters.get(scope) ?? new FileFilter(this.scopes[0].filter.filters, scope.target);
+    const filter =
+      this.filters.get(scope) ?? new FileFilter({ ...this.scopes[0].filter.filters, path: undefined }, scope.target);
     this.filters.set(scope, filter);
     return filter;
   }

@@ -13,7 +13,10 @@ export async function explainEmpty(request: LeadRequest, report: Report): Promis
   const { leads, notes, surveys } = await findLeads(request);
   const selected = surveys?.reduce((sum, survey) => sum + survey.selected, 0);
   const { root, target } = scopes[0];
-  const path = search.input.path && (root.prefix + target.relative).replace(/(?<=.)\/$/, '');
+  const isOnePlace = scopes.every((scope, i) => !scope.target.globs && (i === 0 || scope.target.nested));
+  const path = !isOnePlace
+    ? search.input.path
+    : search.input.path && (root.prefix + target.relative).replace(/(?<=.)\/$/, '');
   const parts = describeScope({ ...search.input, path }, 'model');
   const filters = parts.length > 0 ? ` (${parts.join(', ')})` : '';
   // A new unsaved file is searched, though no survey finds it.

@@ -82,6 +82,7 @@ function wideScopes({ scopes, roots }: LeadRequest): SearchScope[] {
       scope.root === target.root &&
       scope.target.relative === target.relative &&
       scope.filter.isEmpty &&
+      scope.target.nestedRoots.length === target.nestedRoots.length &&
       scope.recursive &&
       scope.ignoring;
     return scopes.find(isSame) ?? new SearchScope(target, { denied: scopes[0].denied });

@@ -31,6 +31,30 @@ describe('input', () => {
     assert.equal(read({ head_limit: null }).limit, 100);
   });
 
+  it('reads names in camel case, opposites, and null in a field that the editor does not know', () => {
+    const inputs: [object, object][] = [
+      [
+        { excludePattern: 'test/**', case_sensitive: false },
+        { exclude: ['test/**'], ignore_case: true },
+      ],
+      [
+        { caseSensitive: 'false', contextLines: 2, '-F': true },
+        { ignore_case: true, context_lines: 2, literal: true },
+      ],
+      [{ case_sensitive: null, isRegexp: null, names_only: false, explanation: 'why' }, {}],
+      [{ case_sensitive: true, regex: true, paths: [] }, {}],
+      [
+        { regex: false, SearchPath: ['a'], '-l': true },
+        { literal: true, path: 'a', mode: 'paths' },
+      ],
+    ];
+    for (const [fields, input] of inputs) {
+      assert.deepEqual(read(fields).input, { pattern: 'x', ...input });
+      assert.deepEqual(read(fields).notes, []);
+    }
+    for (const name of ['query', 'regex']) assert.equal(readSearch({ [name]: 'x' }).input.pattern, 'x');
+  });
+
   it('reads numbers and booleans that come as text', () => {
     const { input } = read({ pattern: 404, '-A': '3', '-i': 'true', recursive: 'false', mode: 'Count' });
     assert.deepEqual(input, { pattern: '404', after_lines: 3, ignore_case: true, recursive: false, mode: 'count' });
@@ -56,13 +80,13 @@ describe('input', () => {
       [{ '-A': 1.5 }, /-A must be a whole number/],
       [{ mode: 'files' }, /mode must be one of lines, paths, count, symbols/],
       [{ word: 'yes' }, /word must be true or false/],
-      [{ path: ['a', 'b'] }, /path must be text/],
+      [{ path: ['a', 1] }, /path must be text/],
       [{ exclude: [1] }, /exclude must be text/],
       [{ include: '*.{ts,js' }, /never closes its \{/],
     ];
     for (const [fields, cause] of refusals)
       assert.throws(() => read(fields), new RegExp(`InvalidArgument: .*${cause.source}`));
-    assert.throws(() => readSearch({ query: 'x' }), /InvalidPattern: the pattern is empty or missing/);
+    assert.throws(() => readSearch({ text: 'x' }), /InvalidPattern: the pattern is empty or missing/);
   });
 
   it('accepts each limit, and refuses one more', async () => {
