@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import { openable } from '../files/fileNames';
 import { encodingOf, openFile } from '../files/fileText';
 import { isNotebook } from '../files/notebook';
+import { statOf } from '../files/realPath';
 import { hasLanguageExtension } from '../request/fileTypes';
 import type { Job } from './backend';
 import { readNotebook } from './notebooks';
@@ -25,12 +27,12 @@ export function isBinary(head: Buffer, relative: string, setting: string, size: 
 const head = Buffer.allocUnsafeSlow(HEAD_BYTES);
 
 /** Whether a file is text. If it is, `file.encoding` is set, and a notebook is read. Throws if it cannot be read. */
-export function sniff(file: SearchFile, asText = false): boolean {
+export function sniff(file: SearchFile, asText = false, isSmall = false): boolean {
   if (isNotebook(file.relative)) file.notebook ??= readNotebook(file.location, file.unsaved);
   if (file.notebook) file.encoding = 'utf8';
   if (file.encoding !== undefined) return true;
   const setting = file.unsaved === undefined ? file.configuredEncoding : 'utf8';
-  const isSmallSource = hasLanguageExtension(file.relative) && (file.size ?? 0) <= LARGE_BYTES;
+  const isSmallSource = hasLanguageExtension(file.relative) && (isSmall || sizeOf(file) <= LARGE_BYTES);
   const surelyText = asText || file.scope.target.kind === 'file' || isSmallSource;
   let start = head.subarray(0, 0);
   if (file.unsaved !== undefined) start = head.subarray(0, head.write(file.unsaved));
@@ -48,10 +50,14 @@ export function sniff(file: SearchFile, asText = false): boolean {
   return true;
 }
 
-/** `sniff` for a search, which reports the files that it passes over. */
-export function isText(file: SearchFile, job: Job): boolean {
+function sizeOf(file: SearchFile): number {
+  return file.unsaved === undefined ? (file.size ??= statOf(openable(file.location))?.size ?? 0) : 0;
+}
+
+/** `sniff` for a search, which reports the files that it passes over. `isSmall` saves asking for the size. */
+export function isText(file: SearchFile, job: Job, isSmall = false): boolean {
   try {
-    if (sniff(file, job.asText)) return true;
+    if (sniff(file, job.asText, isSmall)) return true;
     job.report.binaries.push(file);
   } catch (error) {
     job.report.failed(file, error);

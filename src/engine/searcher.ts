@@ -1,11 +1,8 @@
-import { openable } from '../files/fileNames';
 import { isNotebook } from '../files/notebook';
 import type { DeniedPaths } from '../access/denied';
 import type { Root } from '../access/roots';
 import type { Workspace } from '../core/workspace';
 import { paths } from '../files/paths';
-import { statOf } from '../files/realPath';
-import { hasLanguageExtension } from '../request/fileTypes';
 import { Pace } from '../core/pace';
 import { requirementOf } from '../request/regex/literals';
 import { SearchFile, type SearchScope } from './searchScope';
@@ -46,9 +43,6 @@ export class Searcher {
     const byRoot = new Map<string, SearchFile[]>();
     for (const file of files) {
       if ((file.encoding === undefined || isNotebook(file.relative)) && pace.due) await pace.rest();
-      // Such a file is opened for a first look only if it is large.
-      if (file.encoding === undefined && file.unsaved === undefined && hasLanguageExtension(file.relative))
-        file.size ??= statOf(openable(file.location))?.size;
       const { real } = file.scope.root;
       if (isText(file, job) && !byRoot.get(real)?.push(file)) byRoot.set(real, [file]);
     }

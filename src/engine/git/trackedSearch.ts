@@ -5,6 +5,7 @@ import { openable, pathFromBytes } from '../../files/fileNames';
 import { below, parentOf, paths } from '../../files/paths';
 import { attempt, statOf } from '../../files/realPath';
 import type { OnPath, Task } from '../backend';
+import { listingsOf } from '../folderListings';
 import type { SearchScope } from '../searchScope';
 
 /** Finds those among the files and folders that a walk ignored. */
@@ -22,20 +23,13 @@ export async function findTrackedBesides(
   found: OnPath,
 ): Promise<void> {
   const { tracked } = scope.rules;
-  const pace = new Pace(task.signal);
-  const keys = new Set<string>();
-  const folders = new Set(['', scope.target.relative]);
-  for (const relative of listed) {
-    if (keys.size % 1_000 === 0 && pace.due) await pace.rest();
-    keys.add(tracked.keyOf(relative));
-    for (let folder = parentOf(relative); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
-  }
-  const lists = [[...tracked.at(scope.target.relative)]];
-  for (const folder of folders) {
-    if (pace.due) await pace.rest();
-    lists.push(tracked.ofNested(folder));
-  }
-  await confirm(lists.flat(), keys, scope, task, found);
+  const nested = [...(await listingsOf(scope, task.signal))].filter(([, { ignoreFiles }]) =>
+    ignoreFiles.includes('.git'),
+  );
+  const suspects = [...tracked.at(scope.target.relative)].concat(
+    nested.flatMap(([folder]) => tracked.ofNested(folder)),
+  );
+  await confirm(suspects, new Set(listed.map((relative) => tracked.keyOf(relative))), scope, task, found);
 }
 
 /** Passes on each tracked path that is searched and is a file on the disk, unless its key has been seen. */

@@ -2,7 +2,7 @@ import { paths } from '../../files/paths';
 
 const KEPT_CHARS = 2_000;
 const DEFERRED = /^(.*?): preprocessor command could not start: /s;
-const LEFT_OUT = /^DEBUG\|[^\n]*?: ignoring (.*?): (?:Ignore\(IgnoreMatch\((\w+)|\d+ bytes$)/s;
+const LEFT_OUT = /^DEBUG\|[^\n]*?: ignoring (.*?): (?:(Ignore)\(IgnoreMatch\(|\d+ bytes$)/s;
 /** Ripgrep passes over a bad rule. Above where it starts, it reports one in spite of `--no-ignore-messages`. */
 const BAD_RULE = /^[^\n]*: line \d+: (?:error parsing glob|stream did not contain valid UTF-8)/;
 const SYSTEM_ERROR = /^(.*?): (?:IO error for operation on .*: )?([^\n:]*) \(os error (\d+)\)$/s;
@@ -34,14 +34,14 @@ export class Messages {
     this.pending = '';
   }
 
-  /** Told of each file that is left unread for its format, its size or its type. */
+  /** Told of each file that is left unread for its format or its size. */
   protected defer?(relative: string): void;
 
   private read(record: string): void {
     if (record.startsWith('DEBUG|')) {
       this.logLines++;
       const [, path, rule] = LEFT_OUT.exec(record) ?? [];
-      if (path && rule && rule !== 'Types') this.ignored.push(relativeOf(path));
+      if (rule) this.ignored.push(relativeOf(path));
       else if (path) this.defer?.(relativeOf(path));
       return;
     }

@@ -118,7 +118,7 @@ export class Ripgrep implements Backend {
         // A copy, since a slice would keep its whole chunk alive.
         const relative = pathFromBytes(Buffer.from(bytes.slice(2), 'latin1'));
         const file = scope.accepts(relative) ? scope.file(relative) : undefined;
-        return file && isText(file, job) ? file : undefined;
+        return file && isText(file, job, true) ? file : undefined;
       });
     } catch (error) {
       if (error instanceof LogTooLong) return undefined;

@@ -46,6 +46,7 @@ underEachEngine('a large file', (project) => {
       const { diagnostics } = await p.expect({ pattern: 'needle', include }, ['a.py:1']);
       assert.deepEqual([diagnostics.files_searched, diagnostics.files_skipped.binary], [1, 3]);
     }
+    assert.equal((await p.grep({ pattern: '.', mode: 'symbols' })).partial, false);
     write(root, { 'a.py': '' });
     assert.deepEqual((await p.expect('needle', [])).outcome.leads, []);
   });

@@ -80,6 +80,12 @@ underEachEngine('a tracked file that an ignore rule fits', (project) => {
     await finds(await project(path.join(root, '../other')), TRACKED);
   });
 
+  it('is found in a nested repository that ignores everything', async () => {
+    const root = committed({ '.gitignore': '*\n', ...each(['a.txt', 'sub/b.txt']) });
+    write(root, each(['c.txt']));
+    await finds(await project(path.dirname(root)), ['project/a.txt', 'project/sub/b.txt']);
+  });
+
   it('is found in submodules, ignored or not, but not in an ignored repository', async () => {
     const [root, inner] = [committed(RULES), repository()];
     for (const name of ['one', 'lib/two'])
