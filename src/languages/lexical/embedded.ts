@@ -42,6 +42,8 @@ export const PYTHON = [
   embed(re`(?<=\b(?:[fFtT][rR]?|[rR][fFtT]))${STRING}`, re`\{`),
   // A type that is named before it is defined.
   embed(re`(?<=-> |\b(?:[A-Z]\w{0,40}|list|set|dict|tuple|type)\[|\w: )${STRING}_?[A-Z][a-z][\w.]*[\["']`, ALL_CODE),
+  // A field for `format`, or a route's parameter.
+  embed(STRING, re`\{[\w.\[\]]+(?:[!:][^{}\s]*)?\}`),
 ];
 /** The formatting macros take names from their string, and an attribute may name a function in one. */
 export const RUST = [embed(re`(?<=#\[[^\]\n]{0,200}= ?)"[\w:]+"`, ALL_CODE), embed('["#]', re`\{\w*(?::[^{}\s]*)?\}`)];

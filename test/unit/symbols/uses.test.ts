@@ -25,7 +25,14 @@ const TEXTS: Record<string, string[]> = {
   'a.svelte': ['<script></script>', '{#if USE}', "it's {$USE}", '<a title="{USE}">#}'],
   'a.ts': ['f(`${USE}`);', 'f(`TEXT`);', 'f({ template: `<a (click)="USE()">` });', 'f(/TEXT/);', 'f($USE);'],
   'a.tsx': ['f(<p>', 'TEXT', '{USE}</p>);'],
-  'a.py': ['f"{USE}"', '"{TEXT}"', 'f"{a["b"]} {USE}"', 'Template("{{ a.USE }}")', '"""TEXT"""'],
+  'a.py': [
+    'f"{USE}"',
+    '"{a} TEXT"',
+    '"{a.USE!r}".format(a=a)',
+    'f"{a["b"]} {USE}"',
+    'Template("{{ a.USE }}")',
+    '"""TEXT"""',
+  ],
   'a.go': ['var a = `{{ .USE }}`', 'var b = "TEXT"', '//export USE', '/* USE(); */', 'import "C"', '/* TEXT */'],
   'a.rs': ['#[serde(default = "USE")]', 'fn f() { g!("{USE:>4}");', 'g!("TEXT {}"); }'],
   'a.java': ['class A { @Value("#{a.USE}")', 'String b = "TEXT"; }'],
@@ -77,7 +84,7 @@ describe('the uses of a name', () => {
   });
 
   it('include those that the parser misreads', async () => {
-    assert.deepEqual(await places({ 'a.tsx': 'const a = <T>(b);\nload(a);\n' }, '^load$'), ['a.tsx:2']);
+    assert.deepEqual(await places({ 'a.tsx': 'const a = <p>; load(a); f(<i>b</i>);\n' }, '^load$'), ['a.tsx:1']);
     assert.deepEqual(await places({ 'a.cs': 'class A { int B { get; }\n}\n' }, '^get$'), ['a.cs:1']);
   });
 
