@@ -23,6 +23,7 @@ function read(text: string, rights: Rights): Outcome {
   const isPlainList =
     /^\s*\[/.test(text) || /,\s|\n/.test(text) || pieces.slice(1).some((each) => /^["']?(?:[a-z]:)?[\\/]/i.test(each));
   const outcomes = is('needs-consent', whole) && !isPlainList ? [] : pieces.map((piece) => read(piece, rights));
+  if (is('needs-consent', whole) && outcomes.some((each) => is('missing', each))) return whole;
   if (outcomes.length > 0 && isPlainList) return combine(outcomes);
   if (outcomes.length > 0 && outcomes.every((each) => !is('missing', each))) {
     const all = combine(outcomes);

@@ -1,4 +1,5 @@
 /** The built-in names of files that hold secrets. */
+import { hasLanguageExtension } from '../request/fileTypes';
 
 /** Denied unless the name says that the file is a model to copy, or declares types. */
 export const SETTINGS_FILES = [
@@ -14,7 +15,17 @@ const SOURCE = '*.{pub,c,h,cc,cpp,cs,go,rs,java,kt,swift,py,rb,php,js,mjs,jsx,ts
 
 export const KEY_FILES = [
   '*.{pem,key,p8,p12,pfx,ppk,jks}',
-  ...['.npmrc', '.pypirc', '.netrc', '_netrc', '.pgpass', '.htpasswd', '.vault-token', '.git-credentials'],
+  ...[
+    '.npmrc',
+    '.pypirc',
+    '.netrc',
+    '_netrc',
+    '.pgpass',
+    'pgpass.conf',
+    '.htpasswd',
+    '.vault-token',
+    '.git-credentials',
+  ],
 ];
 
 /** Known by the folder that they are in. A trailing `/` names all of a folder. */
@@ -49,5 +60,14 @@ const PUBLIC = withCopies([SOURCE]);
 
 /** Whether a file of this name is denied in any folder. Folders are not: a package may be called `api.key`. */
 export function isSecretName(name: string): boolean {
+  if (isListed(name)) return true;
+  // One more word of any kind makes a variant, as in `tls.key.disabled` or `.htpasswd-admin`, but `api.key.ts` is source.
+  const end = name.search(name.startsWith('.') ? /(?<=.)[-._][^-._]*$/ : /\.[^.]*$/);
+  return (
+    end > 0 && !hasLanguageExtension(name) && isListed(name.slice(0, end)) && !MODEL.test(name) && !PUBLIC.test(name)
+  );
+}
+
+function isListed(name: string): boolean {
   return KEYS.test(name) || (SETTINGS.test(name) && !MODEL.test(name)) || (OPEN_ENDED.test(name) && !PUBLIC.test(name));
 }

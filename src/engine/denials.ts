@@ -30,7 +30,8 @@ export async function findDenials(scope: SearchScope, signal: AbortSignal, tree?
   tree?.skipped.forEach((kind, relative) => kind === 'folder' && ignored.push(relative));
   for (const [relative, listing] of listings) {
     // A package manager's links lead to the project's own source.
-    add(scope.locationOf(relative), listing, scope.ignoring || !isNoise(relative));
+    if (listing.links.length + listing.denyLists.length > 0)
+      add(scope.locationOf(relative), listing, scope.ignoring || !isNoise(relative));
     for (const name of scope.recursive ? listing.folders : [])
       if (!entered.has(below(relative, name))) ignored.push(below(relative, name));
   }
@@ -66,6 +67,8 @@ function isNoise(relative: string): boolean {
   return relative.split('/').some((name) => NOISE.includes(name));
 }
 
+/** The call's plan has just looked at these folders. A file that is newer than that is still judged if it matches. */
+const JUST_CHECKED_MS = 500;
 const judged = new WeakMap<Listing, { key: string; names: string[] }>();
 
 /** The denied files in the folders that a scope enters, whatever its filters say. Ignored files are among them. */
@@ -81,7 +84,7 @@ export async function deniedIn(scope: SearchScope, index: RootIndex | string, si
   }
   const pace = new Pace(signal);
   const files: string[] = [];
-  for (const [folder, listing] of await listingsOf(scope, signal)) {
+  for (const [folder, listing] of await listingsOf(scope, signal, JUST_CHECKED_MS)) {
     if (pace.due) await pace.rest();
     let verdict = judged.get(listing);
     if (verdict?.key !== denied.key) {

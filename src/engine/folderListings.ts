@@ -13,6 +13,8 @@ import { SearchScope } from './searchScope';
 export interface Listing {
   /** NaN if a further change could leave it as it is. */
   stamp: number;
+  /** When its stamp was last compared. */
+  checked: number;
   files: string[];
   folders: string[];
   links: string[];
@@ -30,15 +32,18 @@ const listings = new LRUCache<string, Listing>({
 /** For each root, Git's lists and the ignore files that lie in none of its folders. */
 const unwatched = new LRUCache<string, Set<string>>({ max: 50 });
 
-export function listingAt(location: string): Listing {
+/** One that was checked in the last `trustMs` is taken as it is. */
+export function listingAt(location: string, trustMs = 0): Listing {
+  const checked = performance.now();
+  const old = listings.get(location);
+  if (old && checked - old.checked < trustMs) return old;
   const stats = statOf(openable(location));
   const stamp = stats && !isUnsettled(stats) ? stampOf(stats) : NaN;
-  const old = listings.get(location);
-  if (old?.stamp === stamp) return old;
+  if (old?.stamp === stamp) return Object.assign(old, { checked });
   const entries = attempt(() => readFolder(location)) ?? new Map<string, EntryKind>();
   const named = (kind: EntryKind): string[] => [...entries.keys()].filter((name) => entries.get(name) === kind);
   const listing: Listing = {
-    ...{ stamp, files: named('file'), folders: named('folder').sort(), links: named('link') },
+    ...{ stamp, checked, files: named('file'), folders: named('folder').sort(), links: named('link') },
     denyLists: DENY_LISTS.filter((name) => entries.has(name)),
     ignoreFiles: [...IGNORE_FILES, ...REPOSITORY_MARKS].filter((name) => entries.has(name)),
   };
@@ -47,7 +52,7 @@ export function listingAt(location: string): Listing {
 }
 
 /** Each folder that a scope enters, whatever its filters say, by its path from the root. */
-export async function listingsOf(scope: SearchScope, signal: AbortSignal): Promise<Map<string, Listing>> {
+export async function listingsOf(scope: SearchScope, signal: AbortSignal, trustMs = 0): Promise<Map<string, Listing>> {
   const { root, target, ignoring, recursive } = scope;
   const whole = new SearchScope(target, { ignoring, denied: undefined });
   const stampsOf = (locations: string[]): string => locations.map((location) => `${stampThrough(location)},`).join('');
@@ -64,7 +69,7 @@ export async function listingsOf(scope: SearchScope, signal: AbortSignal): Promi
   let hasJudged = false;
   for (const { relative, above } of queue) {
     if (pace.due) await pace.rest();
-    const listing = listingAt(scope.locationOf(relative));
+    const listing = listingAt(scope.locationOf(relative), trustMs);
     found.set(relative, listing);
     if (!recursive || listing.folders.length === 0) continue;
     const rules = above + rulesIn(relative, listing);

@@ -9,6 +9,8 @@ import { quote } from '../core/wording';
 export const LINE_SUFFIX =
   /(?<=[^\\/])(?:(?::\d+(?:[:-]\d+)?:?)+|#L\d+(?:-L?\d+)?|(?<=\.\w+)(?:\(\d+(?:,\d+)?\)|(?:::\w+)+))$/;
 
+const PYTHON_FRAME = /^File (".*"), line \d+.*/;
+
 /** Path arithmetic for one operating system. It never touches the disk. */
 export class Paths {
   readonly native: path.PlatformPath;
@@ -58,7 +60,7 @@ export class Paths {
 
   /** What a typed path may mean, the most literal first. */
   readings(typed: string): string[] {
-    const bare = this.unquote(typed.trim());
+    const bare = this.unquote(typed.trim().replace(PYTHON_FRAME, '$1'));
     const plain = this.fromUri(bare);
     const tidy = this.platform === 'win32' ? plain : plain.replaceAll('\\', '/');
     const spellings = [plain, tidy, tidy.normalize('NFC'), tidy.normalize('NFD'), tidy.replace(LINE_SUFFIX, '')];

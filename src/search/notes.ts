@@ -4,7 +4,7 @@ import { paths } from '../files/paths';
 import { attempt } from '../files/realPath';
 import type { Root } from '../access/roots';
 import type { AdvisedNote } from '../core/result';
-import { byText, clip, oneLine, plural, showPath, some } from '../core/wording';
+import { byText, clip, oneLine, showPath, some } from '../core/wording';
 import type { SearchFile, SearchScope } from '../engine/searchScope';
 
 const NAMED = 3;

@@ -1,7 +1,7 @@
 import type { DeniedPaths } from '../access/denied';
 import type { Location } from '../access/locate';
 import { locateAll } from '../access/places';
-import { everywhere, placeOf, rootsOf, type Root, type Target } from '../access/roots';
+import { everywhere, placeOf, rootsOf, type Root } from '../access/roots';
 import { worktreesOf } from '../access/worktrees';
 import type { ConsentNeeded, Request } from '../core/protocol';
 import { Report } from '../engine/backend';

@@ -52,7 +52,7 @@ function isInName(source: string, at: number): boolean {
 function isStrayAnchor({ kind, start, end }: Node, source: string, asText: Set<number>): boolean {
   if (kind !== 'assert' || /\(\?\w*x/.test(source)) return false;
   if (source[start] === '^') return /(?<!\\)[\w ]$/.test(source.slice(0, start));
-  const mayEndLine = /^(?:$|[|)*+?\r\n$^]|\\[nrsxuzbBDW]|\(\?|\(\\[nrs]|\[[\\^]|.[*?])/;
+  const mayEndLine = /^(?:$|[|)*+?\r\n^]|\\[nrsxuzbBDW]|\(\?|\(\\[nrs]|\[[\\^])/;
   return source[start] === '$' && (asText.has(end) || !mayEndLine.test(source.slice(end)));
 }
 

@@ -128,9 +128,17 @@ underEachEngine('path', (project) => {
 
   itOnPosix("suggests the workspace's file for a path from another machine", async () => {
     const p = await project(FILES);
-    for (const typed of ['/app/src/lib/c.ts:12', '/home/runner/work/lib/c.ts', 'C:\\ci\\src\\lib\\c.ts'])
+    for (const typed of [
+      '/app/src/lib/c.ts:12',
+      'File "/app/src/lib/c.ts", line 3, in f',
+      '/home/runner/work/lib/c.ts',
+      'C:\\ci\\src\\lib\\c.ts',
+    ])
       await assert.rejects(p.prepare({ pattern: 'x', path: typed }), /PathNotFound: .*(?:has|are) src\/lib\/c\.ts/);
-    for (const typed of ['/app/other/c.ts', '/app/src', path.join(p.root, '../out/src/a.ts')])
-      assert.equal((await p.prepare({ pattern: 'x', path: typed })).ask, 'consent');
+    for (const typed of ['/app/other/c.ts', '/app/src', '/app/Smith, John', path.join(p.root, '../out/src/a.ts')])
+      assert.deepEqual(await p.prepare({ pattern: 'x', path: typed }), {
+        ask: 'consent',
+        place: { named: typed, real: typed },
+      });
   });
 });

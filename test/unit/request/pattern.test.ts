@@ -26,6 +26,7 @@ describe('pattern repair', () => {
     'x{2': raw`x\{2`,
     '$this->get(': raw`\$this->get\(`,
     'save($a, $b': raw`save\(\$a, \$b`,
+    '$$s?->get(': raw`\$\$s?->get\(`,
     '$.ajax(': raw`\$.ajax\(`,
     'f(a ^ b': raw`f\(a \^ b`,
     '^run($|^go$': raw`^run\($|^go$`,
