@@ -76,11 +76,10 @@ export async function deniedIn(scope: SearchScope, index: RootIndex | string, si
   const { denied, target } = scope;
   if (!denied || target.kind === 'file') return [];
   if (typeof index !== 'string') {
-    // A denied file is never indexed.
-    const ignored = [...index.tree.skipped.keys()].filter((relative) => index.tree.skipped.get(relative) === 'file');
-    return [...index.unindexed.keys(), ...ignored].filter(
-      (relative) => scope.contains(relative) && scope.isDenied(relative),
+    const ignored = [...index.tree.skipped.keys()].filter(
+      (relative) => index.tree.skipped.get(relative) === 'file' && scope.contains(relative) && scope.isDenied(relative),
     );
+    return index.deniedIn(scope).concat(ignored);
   }
   const pace = new Pace(signal);
   const files: string[] = [];

@@ -64,8 +64,10 @@ export class RootIndex {
   retired: { at: number; small: boolean } | undefined;
   readonly tree: FileTree;
   readonly freshness: Freshness;
-  /** Listed files that have no current entry. Denied files stay here, and are never read. */
+  /** Listed files that have no current entry. */
   readonly unindexed = new Map<string, FileNode>();
+  /** Listed files that are denied, and so never read. A project may deny most of itself. */
+  private readonly denied = new Set<string>();
   /** What a scan of the whole folder takes, as far as is known. */
   scanMs = 0;
   private blooms = new BloomFilters();
@@ -161,7 +163,15 @@ export class RootIndex {
     }
     for (const [relative, { size }] of this.unindexed)
       if (scope.accepts(relative)) files.push(new SearchFile(scope, relative, size));
+    for (const relative of this.hasRulesOf(scope) ? [] : this.denied)
+      if (scope.accepts(relative)) files.push(scope.file(relative));
     return { files, binaries };
+  }
+
+  /** The listed files in a scope that it denies. */
+  deniedIn(scope: SearchScope): string[] {
+    const inScope = [...this.denied].filter((relative) => scope.contains(relative));
+    return this.hasRulesOf(scope) ? inScope : inScope.filter((relative) => scope.isDenied(relative));
   }
 
   /** How many files the scope has, before its filters. */
@@ -172,8 +182,7 @@ export class RootIndex {
     for (const folder of isWhole ? [] : this.tree.folders.values()) {
       if (scope.recursive ? isUnder(subfolder, folder.relative) : folder.relative === subfolder) total += folder.listed;
     }
-    for (const relative of this.unindexed.keys()) if (scope.contains(relative) && scope.isDenied(relative)) total--;
-    return total;
+    return total - (isWhole && this.hasRulesOf(scope) ? this.denied.size : this.deniedIn(scope).length);
   }
 
   retire(reason: string, small = false): void {
@@ -185,6 +194,7 @@ export class RootIndex {
     clearTimeout(this.due);
     this.tree.dispose();
     this.unindexed.clear();
+    this.denied.clear();
     // A store or load that is under way still uses the memory.
     if (this.upkeep !== 'running') this.blooms.dispose();
     this.blooms = new BloomFilters();
@@ -208,6 +218,10 @@ export class RootIndex {
     if (relative === '' && recursive) this.scanMs ||= (performance.now() - start) * 1.5;
   }
 
+  private hasRulesOf({ denied }: SearchScope): boolean {
+    return denied?.key === this.scope.denied?.key;
+  }
+
   private fail(error: unknown): void {
     this.retire(`it failed: ${(error as Error).message}`);
     this.blooms = new BloomFilters();
@@ -215,7 +229,8 @@ export class RootIndex {
 
   private added(relative: string, file: FileNode): void {
     const entry = this.blooms.entries.get(relative);
-    if (entry?.stamp === file.stamp && !this.scope.isDenied(relative)) entry.current = true;
+    if (this.scope.isDenied(relative)) this.denied.add(relative);
+    else if (entry?.stamp === file.stamp) entry.current = true;
     else {
       this.unindexed.set(relative, file);
       this.wantUpkeep();
@@ -224,6 +239,7 @@ export class RootIndex {
 
   private removed(relative: string, changed: boolean): void {
     this.unindexed.delete(relative);
+    this.denied.delete(relative);
     const entry = this.blooms.entries.get(relative);
     if (entry) entry.current = false;
     if (changed) this.blooms.delete(relative);
@@ -234,8 +250,7 @@ export class RootIndex {
     let [files, bytes] = [0, 0];
     for (const { current, size, kind } of this.blooms.entries.values())
       if (current) [files, bytes] = [files + 1, bytes + (kind === 'binary' ? 0 : size)];
-    for (const [relative, { size }] of this.unindexed)
-      if (!this.scope.isDenied(relative)) [files, bytes] = [files + 1, bytes + size];
+    for (const { size } of this.unindexed.values()) [files, bytes] = [files + 1, bytes + size];
     if (files < WORTH_INDEXING.files && bytes < WORTH_INDEXING.bytes)
       this.retire('the folder is small enough to scan', true);
     else if (this.freshness.method === 'compare') {

@@ -72,6 +72,9 @@ underEachEngine("a project's deny lists", (project) => {
     p.edit('a/b/y.txt', SECRET);
     write(p.root, 'a/.aiignore', 'y.txt\n');
     await p.expect('token', ['a/b/x.txt:1']);
+    p.caller = { kind: 'person' };
+    p.edit('a/b/y.txt', null);
+    await p.expect('token', ['a/b/x.txt:1', 'a/b/y.txt:1']);
   });
 
   it('bind a folder outside, and are not read before consent', async () => {

@@ -127,7 +127,7 @@ underEachEngine('path', (project) => {
     assert.match(await missing('ui/b.tsx'), /nearest are src\/ui\/b\.tsx/);
     assert.match(await missing('libs'), /nearest are lib\b/);
     assert.match(await missing('packages'), /nearest are src, chart\.js, lib, my docs\.$/);
-    assert.match(await missing('src/**/*.ts'), /Globs go in include/);
+    assert.match(await missing('libs/**/*.ts'), /nearest are lib\b/);
     await p.refuses({ pattern: 'needle', path: 'a\0b' }, 'InvalidPath');
     await p.refuses({ pattern: 'needle', path: 'https://localhost/a' }, 'InvalidPath');
   });
