@@ -14,10 +14,17 @@ export async function drawRare(folder: string, count: number, random: () => numb
   const { output } = await ripgrep(folder, ['--files', '--null', '--no-require-git', '.'], true);
   const files = output
     .split('\0')
-    .filter((file) => /\.(?:[ch]|[jt]s|go|py|rs|java)$/.test(file))
+    .filter((file) => /\.(?:[ch]|[jt]s|go|py|rs|java|kt|rb|php|cs)$/.test(file))
     .sort();
-  const name = (): string =>
-    pick(fs.readFileSync(path.join(folder, pick(files)), 'latin1').match(/\b[A-Za-z_]\w{7,40}\b/g) ?? []) ?? name();
+  const name = (): string => {
+    for (let tries = 0; tries < 100 && files.length > 0; tries++) {
+      const found = pick(
+        fs.readFileSync(path.join(folder, pick(files)), 'latin1').match(/\b[A-Za-z_]\w{7,40}\b/g) ?? [],
+      );
+      if (found) return found;
+    }
+    throw new Error(`${folder} has too few long names in source files.`);
+  };
   const around = [
     (n: string) => `\\b${n}\\b`,
     (n: string) => `${n}\\s*[(=,;]`,

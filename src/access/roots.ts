@@ -39,12 +39,13 @@ export interface Target {
 /** Each folder once, with a name that no other has. */
 export function rootsOf(folders: WorkspaceFolder[]): Root[] {
   const roots: Root[] = [];
-  for (const { name, path: named, ...settings } of folders) {
+  for (const { name, path: named, spelling, ...settings } of folders) {
     const real = realPath(named);
     if (roots.some((root) => root.real === real)) continue;
     const label = name.replace(/[\\/:]/g, '-').replace(/^\.{0,2}$/, 'folder');
     let prefix = folders.length > 1 ? `${label}/` : '';
     for (let n = 2; roots.some((root) => root.prefix === prefix); n++) prefix = `${label}~${n}/`;
+    if (spelling) prefix = spelling === 'absolute' ? absolutePrefix(real) : '';
     roots.push({ named, real, prefix, kind: 'workspace', ...settings });
   }
   return roots;

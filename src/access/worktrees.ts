@@ -66,6 +66,11 @@ export function checkoutOf(folder: string): string | undefined {
   return path.dirname(folder) === folder ? undefined : checkoutOf(path.dirname(folder));
 }
 
+/** A model that is not told so takes "nothing here" in such a folder for "nothing in the repository". */
+export function isPartOfCheckout({ kind, real }: Root): boolean {
+  return kind === 'workspace' && (checkoutOf(real) ?? real) !== real;
+}
+
 /**
  * The Git folder that a checkout shares with its other worktrees. Anybody can write a `.git` file, or an entry under
  * `worktrees`, so the two must name each other. A link counts as neither.

@@ -35,7 +35,8 @@ function totalsLine({ search, totals, counts, partial, approximate, empty }: Fou
   const { mode, offset, pattern, input } = search;
   if (empty) {
     const sought = `${mode === 'symbols' ? 'symbols' : 'matches'} for \`${oneLine(clip(input.pattern, 200))}\``;
-    return `0 ${sought} in ${plural(empty.files, 'file')}${empty.scope}${partial ? '; incomplete' : ''}`;
+    const files = empty.files === undefined ? '' : ` in ${plural(empty.files, 'file')}`;
+    return `0 ${sought}${files}${empty.scope}${partial ? '; incomplete' : ''}`;
   }
   const files = plural(counts.size, 'file');
   const noun = mode === 'symbols' ? ['occurrence'] : pattern.reach === 'multiline' ? ['match', 'matches'] : ['line'];

@@ -102,6 +102,7 @@ function composeFile(
       name: symbol.name,
       kind: symbol.kind,
       role: symbol.role,
+      ...(symbol.startLine && symbol.startLine < line && { start_line: inFile(symbol.startLine) }),
       ...(candidate.unlikely && { unlikely: true }),
     };
     data.rows.set(candidate, { row: { ...row, ...named }, column: windows[0]?.column ?? 0 });
@@ -128,7 +129,7 @@ function composeFile(
 }
 
 function scopeOf({ symbol, line }: RowCandidate): Scope | undefined {
-  return symbol && { name: symbol.name, start_line: line, end_line: symbol.endLine ?? line };
+  return symbol && { name: symbol.name, start_line: symbol.startLine ?? line, end_line: symbol.endLine ?? line };
 }
 
 /** What stands above a row: what it defines, or what it is in. */
@@ -142,8 +143,9 @@ function labelOf(
   if (symbol?.role === 'definition') {
     const owner = scope && !shown.has(scope.start_line) ? ` of ${scope.name}` : '';
     // In a list of nothing but definitions, a line that is one needs no label.
-    if (symbol.endLine === line) return owner || !allDefine ? symbol.kind + owner : undefined;
-    return `${symbol.kind}${owner} ${inFile(line ?? 0)}-${inFile(symbol.endLine ?? 0)}`;
+    const start = symbol.startLine ?? line ?? 0;
+    if (symbol.endLine === start) return owner || !allDefine ? symbol.kind + owner : undefined;
+    return `${symbol.kind}${owner} ${inFile(start)}-${inFile(symbol.endLine ?? 0)}`;
   }
   if (!scope || scope.start_line === scope.end_line) return undefined;
   return `in ${scope.name} ${inFile(scope.start_line)}-${inFile(scope.end_line)}`;

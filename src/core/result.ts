@@ -32,6 +32,8 @@ export interface SymbolRow extends LineRow {
   name: string;
   kind: string;
   role: 'definition' | 'reference';
+  /** Where a definition starts, if that is above its name. */
+  start_line?: number;
   /** It may only share the name that was sought. */
   unlikely?: boolean;
 }
@@ -60,7 +62,7 @@ export type NoteCode =
   | 'unchecked_leads'
   /** Denied files lay in scope, and the answer is empty, `include` selects them, or the pattern looks like a setting's name. */
   | 'denied_files'
-  /** Links in scope lead to folders that were not searched. */
+  /** Links in scope lead to files or folders that were not searched. */
   | 'links_skipped'
   /** The pattern goes outside ASCII, and these files are not valid in their `files.encoding`. */
   | 'undecodable'

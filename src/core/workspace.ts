@@ -4,6 +4,8 @@ export interface WorkspaceFolder {
   name: string;
   /** As the editor opened it: it may be a link, or gone. */
   path: string;
+  /** How an answer spells its paths. By default they are relative, and among several folders start with its name. */
+  spelling?: 'relative' | 'absolute';
   /** `files.exclude` and `search.exclude`, merged. `when` names a sibling that must exist. */
   excludes: { glob: string; when?: string }[];
   /** The `search.useIgnoreFiles` setting. Only false turns them off. */

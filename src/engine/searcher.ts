@@ -2,14 +2,15 @@ import { isNotebook } from '../files/notebook';
 import type { DeniedPaths } from '../access/denied';
 import type { Root } from '../access/roots';
 import type { Workspace } from '../core/workspace';
-import { paths } from '../files/paths';
+import { below, parentOf, paths } from '../files/paths';
 import { Pace } from '../core/pace';
 import { requirementOf } from '../request/regex/literals';
-import { SearchFile, type SearchScope } from './searchScope';
+import { SearchFile, SearchScope } from './searchScope';
 import { Report, type Backend, type Job, type OnPath, type Task, type Walker } from './backend';
 import { isText } from './binary';
 import { deniedIn } from './denials';
 import { findTrackedAmong, findTrackedBesides } from './git/trackedSearch';
+import { listingsOf } from './folderListings';
 import { passesAll, queryOf, type Query } from './index/grams';
 import type { Indexes } from './index/indexes';
 import type { RootIndex } from './index/rootIndex';
@@ -20,6 +21,11 @@ const HANDOVER_MS = 60;
 /** To name more files than this to ripgrep, with none ruled out, takes longer than its own walk. */
 const MOST_UNFILTERED_NAMES = 10_000;
 const EVERY_FILE = queryOf({ all: [] });
+
+interface ScopeLinks {
+  links: string[];
+  searches: (relative: string, kind: 'file' | 'folder') => boolean;
+}
 
 /**
  * Finds one call's files and matches: through the index where that is ready, and otherwise by a scan.
@@ -70,7 +76,7 @@ export class Searcher {
 
   async survey(scope: SearchScope, task: Task): Promise<Survey> {
     const { kind, relative } = scope.target;
-    if (kind === 'file') return { links: [], skipped: new Map(), selected: Number(scope.accepts(relative)) };
+    if (kind === 'file') return { skipped: new Map(), selected: Number(scope.accepts(relative)) };
     const index = await this.indexes.serving(scope);
     return typeof index === 'string' ? surveyByWalking(scope, task) : surveyOfIndex(scope, index);
   }
@@ -96,9 +102,20 @@ export class Searcher {
     return file;
   }
 
-  /** The links in a scope that were there when its folder was last read, at no cost. */
-  knownLinks(scope: SearchScope): string[] {
-    return [...(this.indexes.of(scope.root)?.tree.links ?? [])].filter((link) => scope.contains(link));
+  /** A scope's links, and a test for what they lead to. After a search that the index served, that is current. */
+  async links(scope: SearchScope, { signal, report }: Task): Promise<ScopeLinks> {
+    const tree = report.unindexed === undefined ? this.indexes.of(scope.root)?.tree : undefined;
+    const source = tree ? 'listing' : 'disk';
+    const searches: ScopeLinks['searches'] = (relative, kind) =>
+      scope.judge(relative, kind, source) === 'searched' &&
+      (!tree || (tree.folders.has(kind === 'folder' ? relative : parentOf(relative)) && !tree.skipped.has(relative)));
+    if (scope.target.kind === 'file') return { links: [], searches };
+    if (tree) return { links: [...tree.links].filter((link) => scope.contains(link)), searches };
+    const whole = new SearchScope(scope.target, { ignoring: scope.ignoring, denied: undefined });
+    const links = [...(await listingsOf(scope, signal))]
+      .flatMap(([folder, listing]) => listing.links.map((name) => below(folder, name)))
+      .filter((link) => whole.judge(link, 'link', 'disk') === 'searched');
+    return { links, searches };
   }
 
   private async searchScope(scope: SearchScope, job: Job): Promise<void> {

@@ -5,7 +5,6 @@ import { walk } from './walk';
 
 /** What a scope holds besides the files that are searched. Paths are from its root. */
 export interface Survey {
-  links: string[];
   /** Ignored files and folders, whatever the filters say. */
   skipped: Map<string, 'file' | 'folder'>;
   /** How many files the call selects, and may read. */
@@ -13,10 +12,9 @@ export interface Survey {
 }
 
 export async function surveyByWalking(scope: SearchScope, task: Task): Promise<Survey> {
-  const survey: Survey = { links: [], skipped: new Map(), selected: 0 };
+  const survey: Survey = { skipped: new Map(), selected: 0 };
   await walk(scope, task, (relative, kind, skipped) => {
-    if (kind === 'link' && !skipped) survey.links.push(relative);
-    else if (skipped && (kind === 'file' || kind === 'folder')) survey.skipped.set(relative, kind);
+    if (skipped && (kind === 'file' || kind === 'folder')) survey.skipped.set(relative, kind);
     else if (kind === 'file' && !skipped && scope.accepts(relative)) survey.selected++;
   });
   return survey;
@@ -31,5 +29,5 @@ export function surveyOfIndex(scope: SearchScope, index: RootIndex): Survey {
     if (scope.accepts(relative)) selected++;
     else if (scope.contains(relative) && scope.skips.hasBySibling(relative)) skipped.set(relative, 'file');
   }
-  return { links: [...tree.links].filter((link) => scope.contains(link)), skipped, selected };
+  return { skipped, selected };
 }

@@ -42,7 +42,7 @@ export function serve(options: ServerOptions): void {
   serveStdio(() => createServer(options, engine), { onerror: (error) => console.error(error.message) });
   process.on('exit', () => engine.stop());
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => process.exit());
-  process.stdin.on('close', () => process.exit());
+  for (const event of ['end', 'close']) process.stdin.on(event, () => process.exit());
   process.stdout.on('error', () => process.exit());
   // A failure shows in the first call.
   setImmediate(() => void engine.warm(() => workspaceFor(options, undefined)).catch(() => {}));

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import type { Workspace } from '../core/workspace';
+import type { Workspace, WorkspaceFolder } from '../core/workspace';
 import { paths } from '../files/paths';
 import { realPath } from '../files/realPath';
 import type { ServerOptions } from './arguments';
@@ -17,8 +17,12 @@ export function workspaceFor(options: ServerOptions, client: ClientFolders | und
   const named = [options.folders, followed?.workspace ?? []].find((list) => list.length > 0) ?? [startFolder];
   // Like a call's globs, and unlike the editor's settings, one with no slash matches at any depth.
   const excludes = options.exclude.map((glob) => ({ glob: /\/./.test(glob) ? glob : `**/${glob}` }));
-  const folders = [...new Set(named)].map((folder) => ({
-    ...{ name: path.basename(folder), path: folder },
+  // The client's other tools must be able to open a path as an answer spells it.
+  const working =
+    options.folders.find((folder) => realPath(folder) === realPath(startFolder)) ??
+    (options.folders.length > 1 ? undefined : named[0]);
+  const folders = [...new Set(named)].map((folder): WorkspaceFolder => ({
+    ...{ name: path.basename(folder), path: folder, spelling: folder === working ? 'relative' : 'absolute' },
     ...{ excludes, useIgnoreFiles, encoding, languageEncodings: [] },
   }));
   const home = realPath(os.homedir());

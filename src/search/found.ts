@@ -35,7 +35,7 @@ export interface RowCandidate {
   /** It may only share the name that was sought. Such rows come after all others. */
   unlikely?: boolean;
   scope?: Scope;
-  symbol?: { name: string; kind: string; role: 'definition' | 'reference'; endLine?: number };
+  symbol?: { name: string; kind: string; role: 'definition' | 'reference'; startLine?: number; endLine?: number };
 }
 
 /** The lines that rows need besides their excerpts, by file and line. */
@@ -60,8 +60,8 @@ export interface Found {
   notes: AdvisedNote[];
   /** Further notes, which hold only for a page that has every row. */
   notesIfWhole: AdvisedNote[];
-  /** For an answer with no matches: how many files were searched, where, and the near misses. */
-  empty?: { files: number; scope: string; leads: Lead[] };
+  /** For an answer with no matches: how many files were searched if that is known, where, and the near misses. */
+  empty?: { files: number | undefined; scope: string; leads: Lead[] };
   elapsedMs: number;
   diagnostics: Diagnostics;
 }

@@ -2,6 +2,7 @@ import os from 'node:os';
 import { distance } from 'fastest-levenshtein';
 import type { Missing, Rights } from '../access/locate';
 import { everywhere, exists, targetsAt, type Target } from '../access/roots';
+import { isPartOfCheckout } from '../access/worktrees';
 import { GrepError } from '../core/errors';
 import { linked } from '../core/signals';
 import { byText, quote, showPath } from '../core/wording';
@@ -49,10 +50,10 @@ export async function notFound(
     nearest.length > 0
       ? `The nearest are ${[...new Set(nearest)].map(showPath).join(', ')}.`
       : 'Leave path out to search the workspace.';
-  if (root.kind !== 'workspace' || rights.worktrees.length === 0)
-    return new GrepError('PathNotFound', `${quote(typed)} does not exist`, advice);
-  const cause = `${quote(typed)} does not exist in ${showPath(root.named)}`;
-  return new GrepError('PathNotFound', cause, `${advice} ${OTHER_WORKTREE}`);
+  const hasTwins = root.kind === 'workspace' && rights.worktrees.length > 0;
+  const where = hasTwins || isPartOfCheckout(root) ? ` in ${showPath(root.named)}` : '';
+  const cause = `${quote(typed)} does not exist${where}`;
+  return new GrepError('PathNotFound', cause, hasTwins ? `${advice} ${OTHER_WORKTREE}` : advice);
 }
 
 /**

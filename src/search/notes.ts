@@ -1,11 +1,7 @@
-import fs from 'node:fs';
-import { LRUCache } from 'lru-cache';
-import { paths } from '../files/paths';
-import { attempt } from '../files/realPath';
 import type { Root } from '../access/roots';
 import type { AdvisedNote } from '../core/result';
 import { byText, clip, oneLine, showPath, some } from '../core/wording';
-import type { SearchFile, SearchScope } from '../engine/searchScope';
+import type { SearchFile } from '../engine/searchScope';
 
 const NAMED = 3;
 
@@ -47,38 +43,4 @@ export function worktreeNote(searched: Root[]): AdvisedNote[] {
   if (searched.length === 0) return [];
   const message = `Searched ${listOf(searched.map((root) => root.named))}.`;
   return [{ code: 'worktree', message, advice: searched[0].kind === 'workspace' ? OTHER_WORKTREE : undefined }];
-}
-
-/** The folder that each link led to, or false. An answer with rows does not wait to look again. */
-const destinations = new LRUCache<string, string | false>({ max: 5_000, ttl: 10_000 });
-
-/** Names the links that lead to folders which these scopes do not cover. */
-export function linksNote(
-  links: (readonly [scope: SearchScope, relative: string])[],
-  scopes: SearchScope[],
-  fresh: boolean,
-): AdvisedNote[] {
-  const isSearched = (real: string): boolean =>
-    scopes.some((scope) => {
-      const relative = paths.within(scope.root.real, real);
-      return relative !== undefined && !['outside', 'skipped'].includes(scope.judge(relative, 'folder'));
-    });
-  const skipped = links.filter(([scope, relative]) => {
-    const location = scope.locationOf(relative);
-    let real = fresh ? undefined : destinations.get(location);
-    if (real === undefined) {
-      real = attempt(() => fs.statSync(location).isDirectory() && fs.realpathSync.native(location)) ?? false;
-      destinations.set(location, real);
-    }
-    return real !== false && real !== location && !isSearched(real) && scope.wantsFolder(relative);
-  });
-  if (skipped.length === 0) return [];
-  const names = listOf(skipped.map(([scope, relative]) => scope.file(relative).path));
-  return [
-    {
-      code: 'links_skipped',
-      message: `Links to folders are not followed: ${names}.`,
-      advice: 'To search one, give its real location as path.',
-    },
-  ];
 }

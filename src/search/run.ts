@@ -8,8 +8,9 @@ import { namesSetting } from '../request/pattern';
 import { FileChanged, type Finder } from './finder';
 import { rowsAreFiles, type Found } from './found';
 import { explainEmpty } from './leads/empty';
+import { linksNote } from './links';
 import { loadLines } from './loadLines';
-import { deniedNote, linksNote, timeoutNote, unreadableNote, worktreeNote } from './notes';
+import { deniedNote, timeoutNote, unreadableNote, worktreeNote } from './notes';
 import { pageOf } from './order';
 import type { Plan } from './plan';
 import { undecodableNote } from './undecodable';
@@ -39,7 +40,7 @@ export class Run {
     private readonly finder: Finder,
     private readonly time: Time,
   ) {
-    for (const root of plan.gone) this.report.unreadable.set(root.prefix, 'the folder is gone');
+    for (const root of plan.gone) this.report.unreadable.set(root.prefix || '.', 'the folder is gone');
   }
 
   /** Resolves when the search has ended, or its time has. */
@@ -85,12 +86,13 @@ export class Run {
     const isWhole = slots.length === totals.rows && !this.partial;
     const notesIfWhole = (isWhole && (await finder.notesIfWhole?.(files, time.answering))) || [];
     const loaded = await loadLines(candidates, search, maxBytes, time.cancelled);
-    const links = scopes.flatMap((scope) => this.searcher.knownLinks(scope).map((link) => [scope, link] as const));
     const mayBeDenied =
       scopes.some(({ filter }) => filter.filters.include.length > 0 || filter.filters.path) ||
       namesSetting(search.pattern);
     const denied = mayBeDenied ? await this.searcher.deniedFiles(scopes, time.cancelled) : [];
-    const notes = [...deniedNote(denied), ...linksNote(links, scopes, false)];
+    const task = { signal: time.cancelled, report: this.report };
+    const links = this.state === 'finished' ? await linksNote(scopes, this.searcher, task, false) : [];
+    const notes = [...deniedNote(denied), ...links];
     return { ...this.found(notes), ...loaded, counts, passed, files, totals, notesIfWhole };
   }
 

@@ -22,6 +22,12 @@ describe('the agent-grep command', () => {
     }
   });
 
+  it('ends when its input is no pipe, and is at its end', () => {
+    const options = { cwd: folderWith(), stdio: 'ignore', shell: onWindows, timeout: 60_000 } as const;
+    const { status, error } = spawnSync(installedPackage(), ['mcp'], options);
+    assert.deepEqual([status, error], [0, undefined]);
+  });
+
   for (const [args, message] of [
     [[], /give a command/],
     [['serve'], /no command "serve"/],

@@ -23,6 +23,7 @@ async function found(session: Session, input = {}, more = {}) {
   return text.split('\n').filter((line) => line && !line.startsWith('['));
 }
 
+const absolute = (folder: string, name: string) => path.join(fs.realpathSync(folder), name).replaceAll('\\', '/');
 const flags = (name: string, values: string[]) => values.map((value) => `${name}=${value}`);
 const childrenOf = (pid: number) =>
   fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
@@ -75,7 +76,7 @@ for (const modern of [false, true]) {
       const session = await start({ cwd, modern, roots: () => roots });
       assert.deepEqual(await found(session), ['one.txt']);
       roots = [two, one];
-      assert.deepEqual(await found(session), ['one/one.txt', 'two/two.txt']);
+      assert.deepEqual(await found(session), [absolute(one, 'one.txt'), 'two.txt']);
       roots = [];
       assert.deepEqual(await found(session), ['cwd.txt']);
       assert.deepEqual(await found(await start({ cwd, modern, roots: () => [one], args: [two] })), ['two.txt']);
@@ -92,7 +93,11 @@ for (const modern of [false, true]) {
       const sandbox = { sandboxCwd: pathToFileURL(moved).href, permissionProfile: { file_system: { entries } } };
       const more = { _meta: { 'codex/sandbox-state-meta': sandbox } };
       const session = await start({ cwd, modern });
-      assert.deepEqual(await found(session, {}, more), ['added/a.txt', 'added/closed.txt', 'moved/a.txt']);
+      assert.deepEqual(await found(session, {}, more), [
+        absolute(added, 'a.txt'),
+        absolute(added, 'closed.txt'),
+        'a.txt',
+      ]);
       assert.equal((await found(session, { path: cache }, more)).length, 2);
     });
 
@@ -117,6 +122,16 @@ for (const modern of [false, true]) {
 
 describe('the MCP server', () => {
   afterEach(() => Promise.all(sessions.splice(0).map((session) => session.close())));
+
+  it('says that its workspace is only a part of the repository', async () => {
+    const cwd = path.join(repositoryWith({ 'app/a.txt': '', 'lib/b.txt': 'needle\n' }), 'app');
+    const session = await start({ cwd });
+    assert.match(
+      (await session.call({ pattern: 'needle' })).text,
+      /^\[0 matches for `needle` in 1 file under .*app"?\]/,
+    );
+    assert.match((await session.call({ pattern: 'needle', path: 'lib' })).text, /"lib" does not exist in .*app"?\./);
+  });
 
   it('refuses a path outside unless --allow names it, and denies what it is told to', async () => {
     const [cwd, allowed, other] = [1, 2, 3].map(() => folderWith(each(['a.txt', '.env', 'b.sql'])));

@@ -141,8 +141,8 @@ export class FileTree {
 
   dispose(): void {
     for (const { watcher } of this.folders.values()) if (watcher) this.host.unwatch(watcher);
-    // The links stay known, for answers that cannot wait to look for them.
-    for (const map of [this.folders, this.top.children, this.skipped, this.kept, this.hardLinked]) map.clear();
+    for (const map of [this.folders, this.top.children, this.links, this.skipped, this.kept, this.hardLinked])
+      map.clear();
   }
 
   /** Git writes its index often, and seldom changes which ignored files it tracks. Only those are judged again. */

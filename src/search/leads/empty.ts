@@ -1,7 +1,10 @@
+import { isPartOfCheckout } from '../../access/worktrees';
 import type { AdvisedNote } from '../../core/result';
+import { showPath } from '../../core/wording';
 import type { Report } from '../../engine/backend';
 import { findLeads, type LeadRequest } from './findLeads';
-import { deniedNote, linksNote } from '../notes';
+import { linksNote } from '../links';
+import { deniedNote } from '../notes';
 import { describeScope } from '../../request/describe';
 import type { Found } from '../found';
 
@@ -25,9 +28,8 @@ export async function explainEmpty(request: LeadRequest, report: Report): Promis
     notes.unshift({ code: 'no_files_selected', message: `There is no file to search${filters}.`, advice });
   }
   notes.push(...deniedNote(await request.searcher.deniedFiles(scopes, request.signal)));
-  const links = scopes.flatMap((scope, i) =>
-    (surveys?.[i].links ?? request.searcher.knownLinks(scope)).map((link) => [scope, link] as const),
-  );
-  notes.push(...linksNote(links, scopes, true));
-  return { files: selected ?? report.searched + report.ruledOut, scope: filters, notes, leads };
+  notes.push(...(await linksNote(scopes, request.searcher, { signal: request.signal, report }, true)));
+  const isPart = !path && request.roots.length === 1 && isPartOfCheckout(root);
+  const scope = isPart ? `${filters} under ${showPath(root.named)}` : filters;
+  return { files: selected ?? (report.searched + report.ruledOut || undefined), scope, notes, leads };
 }

@@ -67,9 +67,9 @@ export class SymbolSearch implements Finder<SymbolGroup> {
     return slots.map(({ group, n }) => {
       const { file, stamp, section, tags, rows } = group;
       if (!unpacked.has(tags)) unpacked.set(tags, tags.unpack());
-      const { line, column, name, kind, endLine, scope } = (unpacked.get(tags) as Tag[])[rows[n]];
+      const { line, column, name, kind, startLine, endLine, scope } = (unpacked.get(tags) as Tag[])[rows[n]];
       const definition = endLine !== undefined;
-      const symbol = { name, kind, endLine, role: definition ? 'definition' : 'reference' } as const;
+      const symbol = { name, kind, startLine, endLine, role: definition ? 'definition' : 'reference' } as const;
       const place = { file, stamp, line, lastLine: line, column: { units: column } };
       return { ...place, section, scope, symbol, definition, unlikely: isUnlikely(group) };
     });

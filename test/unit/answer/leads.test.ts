@@ -126,16 +126,22 @@ underEachEngine('an empty answer', (project) => {
     assert.ok(!(await p.grep({ pattern: 'needle', include: '*.ts' })).codes.includes('no_files_selected'));
   });
 
-  itOnPosix('names links to folders that were not searched', async () => {
+  itOnPosix('names the links whose targets were not searched, with rows or without', async () => {
     const p = await project({
-      '../outside/a.ts': 'needle\n',
-      out: { link: '../outside' },
-      'lib/b.ts': 'x\n',
-      'src/in': { link: '../lib' },
+      ...{ '../outside/a.ts': '', 'lib/b.ts': 'x\n', 'gen/c.ts': '', '.gitignore': 'gen/\nignored\n' },
+      ...{ out: { link: '../outside' }, 'out.ts': { link: '../outside/a.ts' }, 'made.ts': { link: 'gen/c.ts' } },
+      ...{ 'src/in': { link: '../lib' }, 'src/b.js': { link: '../lib/b.ts' }, 'src/x.js': 'x\n' },
+      ...{ dangling: { link: 'nowhere' }, ignored: { link: '../outside' }, '.env': { link: '../outside/a.ts' } },
     });
-    assert.match((await p.expect('needle', [])).text, /links_skipped: Links to folders are not followed: out\./);
-    assert.match((await p.expect({ pattern: 'needle', path: 'src' }, [])).text, /not followed: src\/in\./);
-    assert.ok(!(await p.grep({ pattern: 'needle', exclude: ['out'] })).codes.includes('links_skipped'));
+    for (const pattern of ['needle', 'x']) {
+      const named = async (call: Call) =>
+        /links_skipped: Links are not followed: (.*)\. To/.exec((await p.grep({ pattern, ...call })).text)?.[1];
+      assert.equal(await named({}), 'made.ts, out, out.ts');
+      assert.equal(await named({ mode: 'symbols' }), 'made.ts, out, out.ts');
+      assert.equal(await named({ path: 'src' }), 'src/b.js, src/in');
+      assert.equal(await named({ type: 'js' }), 'out, src/b.js');
+      assert.equal(await named({ exclude: ['out*', 'made.ts'] }), undefined);
+    }
   });
 });
 
@@ -166,13 +172,5 @@ describe('the look for leads', () => {
       { settings: { ripgrepCommand: ['sh', '-c', stall, '${rg}'] }, options: { leadBudgetMs: 300 } },
     );
     assert.deepEqual((await p.expect('needle', [])).codes, ['unchecked_leads']);
-  });
-
-  itOnPosix('lets an answer with rows name the links that it found', async () => {
-    const p = await Project.of(
-      { '../outside/a.ts': '', out: { link: '../outside' }, 'a.ts': 'needle\n' },
-      { engine: 'index', options: { always: false } },
-    );
-    assert.deepEqual((await p.grep('needle')).codes, ['links_skipped']);
   });
 });

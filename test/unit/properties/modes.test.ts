@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import type { LineRow } from '../../../src/core/result';
+import type { LineRow, SymbolRow } from '../../../src/core/result';
+import { isCallable, isType } from '../../../src/languages/kinds';
 import { Project } from '../../support/engine';
 import { runs } from './arbitraries';
 
@@ -132,11 +133,14 @@ async function allLines(project: Project, pattern: string): Promise<LineRow[]> {
   }
 }
 
-function described(rows: LineRow[]): string[] {
+/** In `lines` mode, a definition with a body is its own scope. A value has none there, so `ranged` names those that do. */
+function described(rows: (LineRow | SymbolRow)[], ranged: Set<number>): string[] {
   return rows
-    .map(({ path, line, definition, scope }) => {
-      const around = scope ? `in ${scope.name} ${scope.start_line}-${scope.end_line}` : 'at the top';
-      return `${path}:${line} ${definition ? 'defines' : around}`;
+    .map((row) => {
+      const { path, line, definition, scope } = row;
+      const range = 'role' in row ? [row.start_line ?? line, row.end_line] : [scope?.start_line, scope?.end_line];
+      if (definition) return `${path}:${line} defines ${ranged.has(line) ? range.join('-') : ''}`;
+      return `${path}:${line} ${scope ? `in ${scope.name} ${scope.start_line}-${scope.end_line}` : 'at the top'}`;
     })
     .sort();
 }
@@ -152,7 +156,13 @@ describe('lines and symbols', function () {
           const project = await Project.of({ [`a.${extension}`]: text });
           for (const sought of NAMES.filter((each) => text.includes(each))) {
             const symbols = await project.grep({ pattern: `^${sought}$`, mode: 'symbols', limit: 2000 });
-            assert.deepEqual(described(await allLines(project, sought)), described(symbols.lines), text);
+            const bodies = (symbols.lines as SymbolRow[]).filter(({ kind }) => isCallable(kind) || isType(kind));
+            const ranged = new Set(bodies.map(({ line }) => line));
+            assert.deepEqual(
+              described(await allLines(project, sought), ranged),
+              described(symbols.lines, ranged),
+              text,
+            );
           }
           project.close();
         }),

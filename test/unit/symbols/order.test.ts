@@ -54,6 +54,14 @@ describe('the order of symbols', () => {
     }
   });
 
+  it('gives an annotated method the range that lines mode does', async () => {
+    const p = await Project.of({ 'A.java': 'class A {\n  @X\n  @Y\n  void go() {\n    bar();\n  }\n}\n' });
+    assert.match((await p.grep('bar')).text, /\[in go 2-6\]/);
+    const { text } = await p.grep({ pattern: 'go|bar', mode: 'symbols' });
+    assert.match(text, /\[method of A 2-6\]\n4: {2}void go\(\) \{\n5:/);
+    p.close();
+  });
+
   it('puts first, in lines mode too, a field that one line cannot tell from a local variable', async () => {
     const files = { 'a.c': 'use(s.body);\n', 'z.c': `${'// body\n'.repeat(5)}struct s {\n  char body;\n};\n` };
     for (const mode of ['symbols', 'lines'])
