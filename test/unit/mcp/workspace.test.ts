@@ -34,6 +34,14 @@ describe("the MCP server's workspace", () => {
     assert.equal(workspaceOf(folders[0], '--no-index').index, false);
   });
 
+  it('searches ignored files with --no-ignore-files', async () => {
+    const p = await Project.of({ '.gitignore': '*.log\n', ...each(['a.log']) });
+    p.workspace = workspaceOf(p.root);
+    await p.expect('needle', []);
+    p.workspace = workspaceOf(p.root, '--no-ignore-files');
+    await p.expect('needle', ['a.log:1']);
+  });
+
   const FILES = ['a.txt', 'build/b.txt', 'app/[id]/c.txt', 'src/build/d.txt', 'src/keys/e.txt', 'src/f.txt'];
   /** The files that these settings keep from the model. The project's own path has a rule's name and brackets in it. */
   async function hiddenBy(settings: (root: string) => string, where = '.claude/settings.json') {
