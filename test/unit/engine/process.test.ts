@@ -60,7 +60,7 @@ describe("the engine's process", () => {
     await until('the search to start', () => pidIn(note));
     const engine = client.pid!;
     client.dispose();
-    await assert.rejects(call, /window is closing/);
+    await assert.rejects(call, /process ended \(it was stopped\)/);
     await until('both to end', () => !isAlive(pidIn(note)) && !isAlive(engine));
   });
 
