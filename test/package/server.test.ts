@@ -200,7 +200,10 @@ describe('the MCP server', () => {
   }
 
   itOnLinux('stores one index, for its user alone, which a second server takes up', async () => {
-    const cwd = folderWith(each(numbered(3_100, (n) => `${n % 31}/${n}.txt`)));
+    const names = numbered(3_100, (n) => `${n % 31}/${n}.txt`);
+    const cwd = folderWith(each(names));
+    // A file is indexed only once it is a minute old.
+    for (const name of names) fs.utimesSync(path.join(cwd, name), 1e9, 1e9);
     const { home } = await start({ cwd });
     const storage = path.join(home, '.cache/agent-grep/indexes');
     const stored = () =>
