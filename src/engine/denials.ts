@@ -68,7 +68,7 @@ function isNoise(relative: string): boolean {
 }
 
 /** The call's plan has just looked at these folders. A file that is newer than that is still judged if it matches. */
-const JUST_CHECKED_MS = 500;
+export const JUST_CHECKED_MS = 500;
 const judged = new WeakMap<Listing, { key: string; names: string[] }>();
 
 /** The denied files in the folders that a scope enters, whatever its filters say. Ignored files are among them. */

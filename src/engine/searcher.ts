@@ -8,7 +8,7 @@ import { requirementOf } from '../request/regex/literals';
 import { SearchFile, SearchScope } from './searchScope';
 import { Report, type Backend, type Job, type OnPath, type Task, type Walker } from './backend';
 import { isText } from './binary';
-import { deniedIn } from './denials';
+import { deniedIn, JUST_CHECKED_MS } from './denials';
 import { findTrackedAmong, findTrackedBesides } from './git/trackedSearch';
 import { listingsOf } from './folderListings';
 import { passesAll, queryOf, type Query } from './index/grams';
@@ -112,7 +112,7 @@ export class Searcher {
     if (scope.target.kind === 'file') return { links: [], searches };
     if (tree) return { links: [...tree.links].filter((link) => scope.contains(link)), searches };
     const whole = new SearchScope(scope.target, { ignoring: scope.ignoring, denied: undefined });
-    const links = [...(await listingsOf(scope, signal))]
+    const links = [...(await listingsOf(scope, signal, scope.denied ? JUST_CHECKED_MS : 0))]
       .flatMap(([folder, listing]) => listing.links.map((name) => below(folder, name)))
       .filter((link) => whole.judge(link, 'link', 'disk') === 'searched');
     return { links, searches };
