@@ -20,7 +20,10 @@ export async function withoutFolderName(
     const isThere = anywhere
       ? await exists([`**/${start}`, `**/${start}/**`])
       : folders.some((folder) => statOf(paths.native.join(folder, start.replace(/\\(.)/g, '$1'))));
-    return isThere ? [] : [rest];
+    if (isThere) return [];
+    // Among several places, it holds only in the one that it names.
+    const named = folders.filter((_, i) => names[i] === name);
+    return targets.length === 1 ? [rest] : named.map((folder) => `${asText(paths.withSlashes(folder))}/${rest}`);
   };
   const result = { ...globs };
   for (const list of ['include', 'includeNot', 'exclude', 'keep'] as const) {

@@ -77,6 +77,7 @@ for (const modern of [false, true]) {
       assert.deepEqual(await found(session), ['one.txt']);
       roots = [two, one];
       assert.deepEqual(await found(session), [absolute(one, 'one.txt'), 'two.txt']);
+      assert.deepEqual(await found(session, { include: 'two/*.txt' }), ['two.txt']);
       roots = [];
       assert.deepEqual(await found(session), ['cwd.txt']);
       assert.deepEqual(await found(await start({ cwd, modern, roots: () => [one], args: [two] })), ['two.txt']);

@@ -46,7 +46,7 @@ describe('wording of the views', () => {
     project.close();
     assert.match(empty.text, /A glob with a slash.*\n[^]*give its real location as path/);
     assert.doesNotMatch(message(empty.outcome), /glob with a slash|as path|Call again/);
-    assert.match(message(empty.outcome), /There is no file to search.* Links to folders are not followed: link\.$/);
+    assert.match(message(empty.outcome), /There is no file to search.* Links are not followed: link\.$/);
   });
 
   it("says that an agent's own call failed, when it succeeds on a later run", () => {
