@@ -87,6 +87,11 @@ export class DeniedPaths {
     return this.underAnyName(path, (each) => this.linked.has(each) || this.namesFile(each));
   }
 
+  /** Whether nothing is denied by its place, so that a name gets the same verdict in every folder. */
+  get isBuiltIn(): boolean {
+    return this.isPlain && this.settings.user.length + this.settings.workspace.length === 0;
+  }
+
   /** Whether a file in a denied folder may still be read. */
   get hasExemptions(): boolean {
     return this.exempt.globs.length > 0;

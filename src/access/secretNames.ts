@@ -4,17 +4,19 @@ import { hasLanguageExtension } from '../request/fileTypes';
 /** Denied unless the name says that the file is a model to copy, or declares types. */
 export const SETTINGS_FILES = [
   ...['.env[-._ ]*', '*.env', '.envrc', '.envrc.*', '.flaskenv', '.dev.vars', '.dev.vars.*', '.secrets'],
-  ...['credentials.json', '*[-._]credentials.json', 'client_secret*.json', 'service{-,_,}account*.json'],
-  '{*.,}secrets{.*,}.{json,jsonc,json5,yaml,yml,toml,ini,cfg,conf,properties,xml,plist,csv,txt,tfvars}',
+  ...['{*[-._],}credentials{[-._]*,}.json', 'client_secret*.json'],
+  ...['{*[-._],}service[-_]account*.json', 'serviceaccount{key,[-._]*,}.json'],
+  '{*[-._],}secrets{.*,}.{json,jsonc,json5,yaml,yml,toml,ini,cfg,conf,properties,xml,plist,csv,txt,tfvars,xcconfig}',
 ];
-const MODEL = /(?<![a-z])(?:example|sample|template)s?(?![a-z])|\.d\.[cm]?ts$|\.schema\.json$/i;
+const MODEL = /(?<![a-z])(?:example|sample|template)s?(?![a-z]|\.(?:com|net|org)\b)|\.d\.[cm]?ts$|\.schema\.json$/i;
 
 /** Denied unless the name is that of a public key or of source code. */
 export const OPEN_ENDED_FILES = ['id_{rsa,dsa,ecdsa,ed25519}*', '*.tfstate*'];
-const SOURCE = '*.{pub,c,h,cc,cpp,cs,go,rs,java,kt,swift,py,rb,php,js,mjs,jsx,ts,tsx}';
+const SOURCE =
+  '*.{pub,c,h,cc,cpp,cs,go,rs,java,kt,scala,swift,dart,ex,exs,lua,pl,py,rb,php,js,mjs,jsx,ts,tsx,vue,sh,ps1,xaml,resx,md,rst}';
 
 export const KEY_FILES = [
-  '*.{pem,key,p8,p12,pfx,ppk,jks}',
+  '*.{pem,key,p8,p12,pfx,ppk,jks,keystore}',
   ...[
     '.npmrc',
     '.pypirc',
@@ -36,7 +38,7 @@ export const SECRET_PATHS = [
 
 /** What editors and people add to the name of a copy or variant: before it, after it, or before its extension. */
 const COPY_WORDS = `bak backup bkp bk old orig original save swp swo tmp temp copy of new prev txt
-  local dev development test stage staging prod production work`.split(/\s+/);
+  local dev development test stage staging prod production live qa uat sandbox eu us work`.split(/\s+/);
 const COPY_MARKS = `(?:[-._ ~#()\\d]|${COPY_WORDS.join('|')})*`;
 
 function withCopies(globs: string[]): RegExp {
@@ -62,7 +64,7 @@ const PUBLIC = withCopies([SOURCE]);
 export function isSecretName(name: string): boolean {
   if (isListed(name)) return true;
   // One more word of any kind makes a variant, as in `tls.key.disabled` or `.htpasswd-admin`, but `api.key.ts` is source.
-  const end = name.search(name.startsWith('.') ? /(?<=.)[-._][^-._]*$/ : /\.[^.]*$/);
+  const end = name.search(/(?<=.)[-._][^-._]*$/);
   return (
     end > 0 && !hasLanguageExtension(name) && isListed(name.slice(0, end)) && !MODEL.test(name) && !PUBLIC.test(name)
   );

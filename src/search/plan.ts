@@ -9,6 +9,7 @@ import { findDenials, topOf } from '../engine/denials';
 import { FileFilter, NO_FILTERS } from '../engine/fileFilter';
 import type { Searcher } from '../engine/searcher';
 import { SearchScope, type SearchFile } from '../engine/searchScope';
+import { paths } from '../files/paths';
 import { realPath, statOf } from '../files/realPath';
 import { typeGlobs } from '../request/fileTypes';
 import { settleGlobs } from '../request/globs';
@@ -108,6 +109,13 @@ async function deniedAt(
   const twins = [...worktrees].flatMap(([own, others]) =>
     others.filter((twin) => roots.has(twin)).map((twin) => ({ own, twin })),
   );
+  // Leads and `include_all` reach a worktree that lies inside a workspace folder.
+  const inner = [...(denied.isBuiltIn ? [] : worktrees)].flatMap(([own, others]) =>
+    others
+      .filter((twin) => !paths.isAbsolute(twin.prefix) || paths.within(own.real, twin.real))
+      .map((twin) => ({ own, twin })),
+  );
+  const aliases = [...twins, ...inner].map(({ own, twin }) => ({ real: twin.real, named: own.real }));
   const scopes = targets
     .map((target) => new SearchScope(target, { recursive, includeAll, denied: undefined }))
     .filter(({ root, target, ignoring }) => root.kind === 'outside' || (!ignoring && target.kind === 'folder'))
@@ -115,8 +123,7 @@ async function deniedAt(
   const findings = await Promise.all(scopes.map((scope) => findDenials(scope, signal)));
   if (location.kind === 'missing' && location.within.kind === 'outside')
     findings.push({ tops: [topOf(location.within)], entries: [], covers: () => false });
-  if (findings.length === 0) return denied;
-  return denied.including(findings).alsoAs(twins.map(({ own, twin }) => ({ real: twin.real, named: own.real })));
+  return (findings.length > 0 ? denied.including(findings) : denied).alsoAs(aliases);
 }
 
 /** Whether each place that the plan searches is still where its name leads. */

@@ -43,13 +43,18 @@ const DENIED = [
   ...`.env~ .env-prod .env_local #.env# ..env.swp .env2 resampler.env prod.env.bak server.key.bak tls.pem.2024-01-02
     id_rsa_work old_id_rsa .dev.vars .flaskenv terraform.tfstate a.tfstate.backup Auth.p8 a.ppk .vault-token .htpasswd
     _netrc .npmrc.orig credentials.json credentials-prod.json service-account-x.json secrets.yaml secrets.eu.toml
-    app.secrets.json secrets.yml~ .aws/credentials.bak .env.local.php tls.key.disabled .htpasswd-admin`.split(/\s+/),
+    app.secrets.json secrets.yml~ .aws/credentials.bak .env.local.php tls.key.disabled .htpasswd-admin
+    app-secrets.yml gcp-service-account.json secrets-eu.yml credentials_gmail.json server.key-old2 tls.key-asia
+    example.com.env release.keystore serviceAccountKey.json`.split(/\s+/),
   'credentials (1).json',
   '.env copy',
 ];
 const ALLOWED = [
   ...`secrets.ts .env.d.ts env.d.ts id_rsa_work.pub id_rsa_test.go .environment api.key.ts server.key.pub
-    secrets.example.yml .env.local.sample secrets-manager.yaml credentials.py .npmrc.example`.split(/\s+/),
+    secrets.example.yml .env.local.sample secrets-manager.yaml credentials.py .npmrc.example
+    id_rsa_setup.sh id_rsa.md backup.tfstate.sh Foo.Key.xaml ServiceAccountList.json credentials.schema.json`.split(
+    /\s+/,
+  ),
   '.env.example',
   'a/sample.env',
   '.env.TEMPLATE',

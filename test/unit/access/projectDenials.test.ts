@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { DENY_LISTS } from '../../../src/access/denyLists';
 import { Project, underEachEngine } from '../../support/engine';
-import { each, itOnLinux, itOnPosix } from '../../support/files';
+import { each, itOnLinux, git, itOnPosix } from '../../support/files';
 
 const SECRET = 'token swordfish\n';
 const OPEN = 'token\n';
@@ -97,6 +97,20 @@ underEachEngine("a project's deny lists", (project) => {
     write(p.root, '.aiignore', 'a.txt\n');
     write(twin, '.aiignore', 'b.txt\n');
     await expectOnly(p, [path.join(twin, 'c.txt').replaceAll('\\', '/')], { path: twin });
+  });
+
+  itOnPosix('bind a worktree inside the workspace, in leads too', async () => {
+    const p = await project({ 'private/a.txt': SECRET, 'config/dev': SECRET, 'c.txt': 'open\n' });
+    for (const command of ['init -q', 'add .', 'commit -qm x', 'worktree add -q .claude/worktrees/x'])
+      git(p.root, ...command.split(' '));
+    write(p.root, '.aiignore', '/private/\n');
+    fs.symlinkSync('config/dev', path.join(p.root, '.env'));
+    for (const call of [{}, { include_all: true }, { path: '.claude', include_all: true }])
+      assert.deepEqual((await p.expect({ pattern: 'swordfish', ...call }, [])).outcome.leads, []);
+    await p.expect({ pattern: '^open', include: '*.txt', include_all: true }, [
+      'c.txt:1',
+      '.claude/worktrees/x/c.txt:1',
+    ]);
   });
 
   it('match either Unicode form, as settings do', async () => {
