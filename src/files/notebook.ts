@@ -30,29 +30,40 @@ const EXTENSIONS: Record<string, string> = {
   ...{ 'c#': 'cs', csharp: 'cs', 'c++': 'cpp', kotlin: 'kt', bash: 'sh', elixir: 'ex' },
 };
 
+const NOT_JSON = /(?:NaN|-?Infinity)(?=,?\r?$)/gm;
 const INLINE_PICTURE = /(?<=;base64,)[\w+/=]{100,}/g;
 const MARKUP = /<(script|style)\b.*?(?:<\/\1>|$)|<[a-z/!][^<>]*>/gis;
 /** What IPython gives as plain text for a value that only has a richer form. */
 const PLACEHOLDER = /^<[\w.]+(?: object)?(?: at 0x\w+)?>$/;
 
+/** IPython's ways to run another language, in a cell and in a line. */
+const FOREIGN_CELL = /^\s*%%(?!time|capture|prun|debug)/;
+const ESCAPED_LINE = /^\s*(?:\w+\s*=\s*)?(?:!(?!=)|%[a-z])/;
+const MARKS = /['"`#]/g;
+
 /** A line of text, and the offset in the JSON of the string in which it starts. */
 type Line = [text: string, offset: number];
 
 export function isNotebook(path: string): boolean {
-  return path.endsWith(NOTEBOOK_EXTENSION);
+  return path.slice(-NOTEBOOK_EXTENSION.length).toLowerCase() === NOTEBOOK_EXTENSION;
 }
 
 /** Undefined if the editor could not open it as a notebook, as with the marks of a merge conflict. */
 export function parseNotebook(json: string): Notebook | undefined {
   const errors: ParseError[] = [];
-  const root = parseTree(json, errors);
-  const cells = at(root, 'cells');
+  // Python writes these numbers, which JSON lacks. A string holds no raw line end, so none is touched.
+  const root = parseTree(
+    json.replace(NOT_JSON, (number) => '0'.padEnd(number.length)),
+    errors,
+  );
+  // Format 3 has its cells in a worksheet, and calls a code cell's source its input.
+  const cells = at(root, 'cells') ?? at(itemsOf(at(root, 'worksheets'))[0], 'cells');
   if (errors.length > 0 || cells?.type !== 'array') return undefined;
   const lineAt = lineCounter(json);
   const texts: string[] = [];
   const places: CellPlace[] = [];
   for (const [index, cell] of itemsOf(cells).entries()) {
-    const source = linesOf(at(cell, 'source'));
+    const source = linesOf(at(cell, 'source') ?? at(cell, 'input'));
     const isCode = stringAt(cell, 'cell_type') === 'code';
     for (const [row, [text, offset]] of [...source, ...itemsOf(at(cell, 'outputs')).flatMap(outputLines)].entries()) {
       const cellLine = row < source.length ? row + 1 : undefined;
@@ -63,12 +74,23 @@ export function parseNotebook(json: string): Notebook | undefined {
   return { text: texts.join('').toWellFormed(), places, extension: extensionOf(at(root, 'metadata')) };
 }
 
-/** The text with all but the code cells' sources left blank. */
+/**
+ * The text with all but the code cells' sources left blank. What is not in the kernel's language, or would run on into the
+ * next cell, loses its quotes and comment marks, so that every name in it counts as used.
+ */
 export function codeOf({ text, places }: Notebook): string {
-  return text
-    .split('\n')
-    .map((line, row) => (places[row]?.isCode ? line : ''))
-    .join('\n');
+  const cells = new Map<number, number[]>();
+  const lines = text.split('\n').map((line, row) => {
+    if (!places[row]?.isCode) return '';
+    if (!cells.get(places[row].cell)?.push(row)) cells.set(places[row].cell, [row]);
+    return line;
+  });
+  for (const rows of cells.values()) {
+    const source = rows.map((row) => lines[row]).join('\n');
+    const isForeign = FOREIGN_CELL.test(source) || ['"""', "'''"].some((quote) => source.split(quote).length % 2 === 0);
+    for (const row of rows) if (isForeign || ESCAPED_LINE.test(lines[row])) lines[row] = lines[row].replace(MARKS, ' ');
+  }
+  return lines.join('\n');
 }
 
 function outputLines(output: Node): Line[] {
@@ -84,8 +106,13 @@ function dataLines(data: Node): Line[] {
   const isPicture = data.children?.some(({ children }) => String(children?.[0].value).startsWith('image/'));
   const plain = linesOf(at(data, 'text/plain'));
   const isPlaceholder = plain.length === 1 && (isPicture ? /^<.*>$/ : PLACEHOLDER).test(plain[0][0]);
-  if (plain.length > 0 && !isPlaceholder) return plain;
-  const typeset = linesOf(at(data, 'text/markdown') ?? at(data, 'text/latex'));
+  // Plain text of one line may be only a summary of a table.
+  const isSummary = plain.length === 1 && linesOf(at(data, 'text/html')).length > 1;
+  if (plain.length > 0 && !isPlaceholder && !isSummary) return plain;
+  const typeset = [
+    ...linesOf(at(data, 'text/markdown') ?? at(data, 'text/latex')),
+    ...valuesOf(at(data, 'application/json')),
+  ];
   const html = linesOf(at(data, 'text/html'));
   if (typeset.length > 0 || html.length === 0) return typeset.length > 0 || isPicture ? typeset : plain;
   const markup = html.map(([text]) => text).join('\n');
@@ -94,6 +121,13 @@ function dataLines(data: Node): Line[] {
     .split('\n')
     .map((text, row): Line => [decodeHTML(text).replaceAll('\n', ' ').trim(), html[row][1]])
     .filter(([text]) => text !== '');
+}
+
+/** Data that the editor shows as JSON, with a line for each value. */
+function valuesOf(node: Node | undefined, key = ''): Line[] {
+  if (node?.type === 'property') return valuesOf(node.children?.[1], `${JSON.stringify(node.children?.[0].value)}: `);
+  if (!node?.children) return node ? [[key + JSON.stringify(node.value), node.offset]] : [];
+  return [...(key ? [[key.trimEnd(), node.offset] as Line] : []), ...node.children.flatMap((child) => valuesOf(child))];
 }
 
 /** The format allows a text as one string, or as a list of strings to be joined. */

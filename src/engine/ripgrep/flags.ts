@@ -140,5 +140,5 @@ export const SKIP_BULKY_FLAGS = [
   `--pre=${path.join(process.execPath, 'none')}`,
   ...BULKY.map((extension) => `--pre-glob=*.${extension}`),
   // These are read as the editor shows them.
-  `--pre-glob=*${NOTEBOOK_EXTENSION}`,
+  `--pre-glob=*${NOTEBOOK_EXTENSION.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)}`,
 ];

@@ -96,6 +96,28 @@ underEachEngine('notebooks', (project) => {
     );
   });
 
+  it('are read with numbers that JSON lacks, in format 3, and with data as their output', async () => {
+    const data = displayed({
+      'application/json': { größe: 1234 },
+      'text/plain': ['<IPython.core.display.JSON object>'],
+    });
+    const table = displayed({ 'text/html': lines('<table>\n<td>größe</td>'), 'text/plain': ['DataFrame[a: int]'] });
+    const ascii = (json: string) => json.replaceAll('öß', '\\u00f6\\u00df');
+    const p = await project({
+      'A.IPYNB': ascii(notebook([code('größe', data, table)])).replace('1234', 'NaN'),
+      'old.ipynb': ascii(JSON.stringify({ worksheets: [{ cells: [{ cell_type: 'code', input: ['größe'] }] }] })),
+    });
+    await p.expect({ pattern: 'größe', mode: 'count' }, ['A.IPYNB=3', 'old.ipynb=1']);
+  });
+
+  it('drop no use in a cell of another language, or after one with an open string', async () => {
+    const uses = ['%%bash\necho "$(zork)"', '!echo "$zork"', '%%writefile x.c\n#define A zork()', 'zork()'];
+    const json = notebook([...uses.slice(0, 3), 'x = """', uses[3], '# zork'].map((source) => code(source)));
+    const p = await project({ 'n.ipynb': json });
+    const { lines } = await p.grep({ pattern: '^zork$', mode: 'symbols' });
+    assert.deepEqual(lines.map(({ cell }) => cell).sort(), [1, 2, 3, 5]);
+  });
+
   it('are searched with their unsaved cells', async () => {
     const p = await project({ 'n.ipynb': PRICES, 'a.txt': '', 'b.txt': '' });
     p.edit('a.txt', 'one\nload');
