@@ -137,6 +137,7 @@ export const LANGUAGES: readonly Language[] = [
     files: '.py .pyi .pyw .bzl',
     interpreters: 'python',
     embedded: embedded.PYTHON,
+    nameLists: embedded.PYTHON_EXPORTS,
     grammar: { wasm: 'python', query: queries.PYTHON },
     layout: 'indent',
     rules: keyword.PYTHON_RULES,

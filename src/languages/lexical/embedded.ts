@@ -32,30 +32,62 @@ export const MARKUP: Code = {
   ),
 };
 
+const FENCED = re`(?<=^|\n)[ \t]{0,12}(?<fence>\x60{3,16}(?![^\n]{0,200}\x60)|~{3,16})[^]*?(?:\k<fence>|$)`;
+const TAG = re`</?[A-Za-z][\w.-]{0,80}(?=[\s/>])(?:"[^"]{0,500}"|[^<>"]){0,500}`;
+/** Site generators run a page's scripts and components, but not those that it shows as code. */
+export const MARKDOWN = withHoles(
+  re`(?<example>${FENCED}|\x60[^\x60\n]{1,200}\x60)|<script\b[^]*?(?:</script>|$)|${TAG}`,
+);
+
 const DOLLAR = re`\$\{|\$[\w\x80-\uffff]+`;
 const HASH = re`#\{|#[@$]+\w+`;
 const STRING = `["']`;
 
-export const JAVASCRIPT = [embed(re`(?<=\btemplate\s?[:=]\s{0,20})["'\x60]`, MARKUP), embed('`', re`\$\{`)];
+export const JAVASCRIPT = [
+  embed(re`(?<=\btemplate\s?[:=]\s{0,20})["'\x60]`, MARKUP),
+  // The value of one of Angular's host bindings, whose key is `(event)` or `[property]`.
+  embed(re`(?<=["'][(\[][^\s"']{1,80}[)\]]["'] ?:\s{0,40})["'\x60]`, ALL_CODE),
+  // A method's name.
+  embed(re`${STRING}[\w$-]{1,200}${STRING} ?\(`, ALL_CODE),
+  embed('`', re`\$\{`),
+];
 export const COMPONENT = [embed('^(?!<script)|</script>', MARKUP), ...JAVASCRIPT];
+const GENERIC = re`\b(?!Literal\[)(?:[A-Z]\w{0,40}|list|set|frozenset|dict|tuple|type)\[(?:[^\n()=]{0,100},)?`;
+const BEFORE_TYPE = re`(?:->|\w:|\||\bcast\(|\bTypeAlias ?=|\bbound ?=|${GENERIC})\s{0,40}`;
 export const PYTHON = [
   embed(re`(?<=\b(?:[fFtT][rR]?|[rR][fFtT]))${STRING}`, re`\{`),
   // A type that is named before it is defined.
-  embed(re`(?<=-> |\b(?:[A-Z]\w{0,40}|list|set|dict|tuple|type)\[|\w: )${STRING}_?[A-Z][a-z][\w.]*[\["']`, ALL_CODE),
+  embed(re`(?=${STRING}[\w.]{1,200}(?:[\["']| ?\|))(?<=${BEFORE_TYPE})`, ALL_CODE),
   // A field for `format`, or a route's parameter.
   embed(STRING, re`\{[\w.\[\]]+(?:[!:][^{}\s]*)?\}`),
 ];
+/** A statement that sets or extends `__all__`. */
+export const PYTHON_EXPORTS = /\b__all__\b(?:[^\n[(]+|\[(?:[^\]#]+|#.*)*|\((?:[^)#]+|#.*)*)*/g;
 /** The formatting macros take names from their string, and an attribute may name a function in one. */
 export const RUST = [embed(re`(?<=#\[[^\]\n]{0,200}= ?)"[\w:]+"`, ALL_CODE), embed('["#]', re`\{\w*(?::[^{}\s]*)?\}`)];
+const IN_ANNOTATION = re`\((?:[^()"]|"[^"\n]{0,200}"){0,300}`;
+const EXPRESSION = re`"(?:"")?(?:[^"\\]|\\.){0,2000}?(?:[@#]\w|\w\(|\w\.\w)`;
+/** An annotation's string that has a bean, a variable, a call or a member. Spring Security's are always expressions. */
+const ANNOTATION_CODE = [
+  embed(re`(?=${EXPRESSION})(?<=@[\w.:]{1,80}${IN_ANNOTATION})`, ALL_CODE),
+  embed(re`(?<=@(?:Pre|Post)(?:Authorize|Filter)\(\s{0,40}(?:value ?= ?)?)"`, ALL_CODE),
+];
 /** The expression languages of Spring and Jakarta. */
-export const JAVA = [embed('"', re`[$#]\{`)];
+export const JAVA = [...ANNOTATION_CODE, embed('"', re`[$#]\{`)];
 export const CSHARP = [embed(re`(?<=\$)[@"]|@\$`, re`\{`)];
-export const KOTLIN = [embed('"', DOLLAR)];
+export const KOTLIN = [...ANNOTATION_CODE, embed('"', DOLLAR)];
 export const DART = [embed(STRING, DOLLAR)];
 export const SWIFT = [embed('["#]', re`\\#*\(`)];
-export const PHP = [embed(re`^|\?>`, MARKUP), embed('["\\n]', re`\{(?=\$)|${DOLLAR}(?:\??->\w+|\[\$?\w+\])?`)];
+export const PHP = [
+  embed(re`^|\?>`, MARKUP),
+  // An inline Blade view.
+  embed(re`(?<=<<< ?['"]?(?:blade|BLADE|html|HTML)\b[^\n]{0,200})\n`, ALL_CODE),
+  embed('["\\n]', re`\{(?=\$)|${DOLLAR}(?:\??->\w+|\[\$?\w+\])?`),
+];
 export const RUBY = [
   embed(re`%[iI]|(?<=:)${STRING}|(?<=eval[ (]<<[^\n]{1,200})\n`, ALL_CODE),
+  // A symbol as a key.
+  embed(re`${STRING}[^"'\n]{1,200}${STRING}:(?!:)`, ALL_CODE),
   embed(re`["/\n]|%[^qw]`, HASH),
 ];
 export const ELIXIR = [embed('(?<=~[HLE])"', MARKUP), embed('"', HASH)];

@@ -4,7 +4,8 @@ import { matchesAt } from './shapes';
 
 /**
  * How to read a stretch of text: as code with comments and strings, or as prose with holes of code. The global regex
- * finds the holes, and one whose match ends in an opening bracket runs on to where that closes.
+ * finds the holes, and one whose match ends in an opening bracket runs on to where that closes. A match of its
+ * group `example` is no hole, and hides all but those of a template.
  */
 export type Dialect = Code | RegExp;
 
@@ -12,6 +13,8 @@ export interface Code {
   syntax: Syntax;
   /** The first that applies to a comment or string says how to read it. */
   embedded?: Embedded[];
+  /** Global. Finds the statements in which every string is a name. */
+  nameLists?: RegExp;
 }
 
 export interface Embedded {
@@ -32,8 +35,12 @@ export function* inertSpans(text: string, dialect: Dialect, shift = 0): Generato
 
 function* inCode(text: string, dialect: Code, shift: number): Generator<NonCode> {
   const scanner = new NonCodeScanner(dialect.syntax, text);
+  const lists = dialect.nameLists && text.matchAll(dialect.nameLists);
+  let list = lists?.next().value;
   for (let span; (span = scanner.next());) {
     const { start, end, isComment } = span;
+    while (list && list.index + list[0].length <= start) list = lists?.next().value;
+    if (list && list.index < start && !isComment) continue;
     const inner = dialect.embedded?.find(({ at }) => matchesAt(at, text, start))?.dialect;
     if (isUnclosed(text, span) && (!inner || inner instanceof RegExp)) continue;
     if (isComment && !inner) yield { start: start + shift, end: end + shift, isComment };
@@ -55,7 +62,8 @@ function* aroundHoles(text: string, holes: RegExp, shift: number): Generator<Non
     yield { start: start + shift, end: end + shift, isComment: true };
     if (!hole) return;
     start = end + hole[0].length;
-    if ('({'.includes(text[start - 1])) start = bracketEnd(text, start);
+    if (hole.groups?.example) yield* aroundHoles(hole[0], TEMPLATE, end + shift);
+    else if ('({'.includes(text[start - 1])) start = bracketEnd(text, start);
   }
 }
 
