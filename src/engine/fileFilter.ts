@@ -1,4 +1,4 @@
-import { below, isUnder, paths } from '../files/paths';
+import { below, isUnder, parentOf, paths } from '../files/paths';
 import type { Target } from '../access/roots';
 import type { Globs } from '../request/globs';
 import { GlobSet } from '../files/globSet';
@@ -83,9 +83,32 @@ export class FileFilter {
         ({ strip, add }) =>
           isUnder(strip, relative) && set.hasFile(below(add, relative.slice(strip ? strip.length + 1 : 0))),
       );
+    const globViews = viewsOfPathGlob(this.target);
     return (relative) =>
-      matches(anywhere, views, relative) || (absolute.length > 0 && matches(fromTop, absoluteViews, relative));
+      matches(anywhere, views, relative) ||
+      (globViews !== undefined && matches(anywhere, globViews(relative), relative)) ||
+      (absolute.length > 0 && matches(fromTop, absoluteViews, relative));
   }
+}
+
+/** Where `path` is a glob: the views from the folders above a file that it matches. */
+function viewsOfPathGlob({ globs, root }: Target): ((relative: string) => View[]) | undefined {
+  if (!globs) return undefined;
+  const ofFolders = globs.filter((glob) => glob.endsWith('/**')).map((glob) => glob.slice(0, -3));
+  const [folders, top] = [GlobSet.of(ofFolders, 'any'), paths.forGlobs(root.real)];
+  // Files mostly come folder by folder.
+  let last: { folder: string; views: View[] } | undefined;
+  return (relative) => {
+    const folder = parentOf(relative);
+    if (last?.folder === folder) return last.views;
+    last = { folder, views: [] };
+    for (let above = folder ? below(top, folder) : top; above !== ''; above = parentOf(above)) {
+      if (!folders.hasFile(above)) continue;
+      // One of the two is empty. The folder is above the root where that is a nested workspace folder.
+      last.views.push({ strip: above.slice(top ? top.length + 1 : 0), add: top.slice(above.length + 1) });
+    }
+    return last.views;
+  };
 }
 
 /** How to respell a path from the root: take this folder off its front, then put that one on. */

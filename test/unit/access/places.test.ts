@@ -142,3 +142,18 @@ underEachEngine('path', (project) => {
       });
   });
 });
+
+underEachEngine('a glob in path', (project) => {
+  it('starts include and exclude at each folder that it matches', async () => {
+    const [test, deep, source] = ['packages/a/test/x.js', 'packages/a/src/test/z.js', 'packages/b/src/y.js'];
+    const p = await project({ [test]: 'needle', [deep]: 'needle', [source]: 'needle' });
+    for (const path of ['packages/*', 'packages/*/', 'packages/{a,b}', '*/?', 'packages/a, packages/b*']) {
+      const call = { pattern: 'needle', mode: 'paths', path };
+      await p.expect({ ...call, exclude: ['test/**'] }, [deep, source]);
+      await p.expect({ ...call, include: 'test/*.js' }, [test]);
+      await p.expect({ ...call, include: '!test/**' }, [deep, source]);
+      await p.expect({ ...call, exclude: ['src/**', '!src/test/**'] }, [test, deep]);
+      await p.expect({ ...call, include: 'packages/b/**' }, [source]);
+    }
+  });
+});
