@@ -5,7 +5,7 @@ import { encodingAt, type Root } from '../../access/roots';
 import { isUnsettled, stampOf } from '../../files/fileNames';
 import { encodingOf, openFile, piecesOf } from '../../files/fileText';
 import { isNotebook } from '../../files/notebook';
-import { isBinary } from '../binary';
+import { verdictOf, type Verdict } from '../binary';
 import { readNotebook } from '../notebooks';
 import { GramCollector, UNDECODABLE_MARK } from './grams';
 
@@ -41,15 +41,14 @@ export class BloomBuilder {
         if (isUnsettled(stats)) return { kind: 'unsettled' };
         const notebook = isNotebook(relative) ? readNotebook(path.join(root.real, relative), undefined) : undefined;
         const text = notebook && Buffer.from(notebook.text);
-        return text
-          ? this.summarizeText([text], text.length, stampOf(stats), relative, 'utf8')
-          : this.summarizeText(
-              piecesOf(fd, stats.size, this.buffer),
-              stats.size,
-              stampOf(stats),
-              relative,
-              encodingAt(root, relative),
-            );
+        const stamp = stampOf(stats);
+        if (text) return this.summarizeText([text], text.length, stamp, 'utf8');
+        const setting = encodingAt(root, relative);
+        const file = { fd, size: stats.size };
+        const pieces = piecesOf(fd, stats.size, this.buffer);
+        return this.summarizeText(pieces, stats.size, stamp, setting, (head) =>
+          verdictOf(file, head, relative, setting),
+        );
       } catch {
         this.collector.finish(0);
         return { kind: 'unreadable' };
@@ -63,14 +62,16 @@ export class BloomBuilder {
     pieces: Iterable<Buffer>,
     size: number,
     stamp: number,
-    relative: string,
     setting: string,
+    judge: (head: Buffer) => Verdict = () => 'text',
   ): FileSummary {
     let encoding: string | undefined;
     let isValid = true;
     let usable = size <= LARGEST_FILE;
     for (const piece of pieces) {
-      if (encoding === undefined && isBinary(piece, relative, setting, size)) return { kind: 'binary', stamp };
+      const verdict = encoding === undefined ? judge(piece) : 'text';
+      // Each search judges an opaque file again, and reports it.
+      if (verdict !== 'text') return { kind: verdict === 'binary' ? 'binary' : 'opaque', stamp };
       encoding ??= encodingOf(piece, setting)[0];
       const ascii = isAscii(piece);
       // Grams are of UTF-8, which other encodings agree with only in ASCII.

@@ -59,6 +59,60 @@ underEachEngine('a large file', (project) => {
     for (const include of ['', '*']) await p.expect({ pattern: 'needle', include }, rows);
   });
 
+  const LOG = 'a line of a log\n'.repeat(1_000);
+
+  /** Sparse files of 40 MB that start with these bytes. */
+  function padded(files: Record<string, string | Buffer>): string {
+    const root = folderWith(files);
+    for (const name of Object.keys(files)) fs.truncateSync(path.join(root, name), 40_000_000);
+    return root;
+  }
+
+  it('is binary if its NULs start late, or follow a byte-order mark', async () => {
+    const late = `needle${'a'.repeat(20_000)}\n`;
+    const root = padded({ 'late.bin': late, 'late.ts': late, wide: Buffer.from('\ufeffneedle\n', 'utf16le') });
+    write(root, { 'a.py': 'needle\n' });
+    const p = await project(root);
+    for (const include of ['', '*']) {
+      const { diagnostics } = await p.expect({ pattern: 'needle', include }, ['a.py:1']);
+      assert.equal(diagnostics.files_skipped.binary, 3);
+    }
+  });
+
+  it('is reported if path names it and it is binary with no line ends', async () => {
+    const p = await project(padded({ 'data.mdb': '' }));
+    const { partial, codes, text } = await p.grep({ pattern: 'needle', path: 'data.mdb' });
+    assert.ok(partial && codes.includes('unreadable'), text);
+    assert.match(text, /data\.mdb \(binary data with no line ends\)/);
+  });
+
+  it('is reported if it is text around a long run of NULs', async () => {
+    const root = padded({ 'a.log': LOG });
+    fs.appendFileSync(path.join(root, 'a.log'), `${LOG}needle\n`);
+    const p = await project(root);
+    for (const include of ['', '*']) {
+      const { partial, codes, text } = await p.grep({ pattern: 'needle', include });
+      assert.ok(partial && codes.includes('unreadable') && text.includes('a.log'), text);
+    }
+  });
+
+  it('is reported if it is a log that was emptied under its writer', async () => {
+    const root = padded({ 'a.log': '' });
+    fs.appendFileSync(path.join(root, 'a.log'), `${LOG}needle\n`);
+    const { partial, codes, text } = await (await project(root)).grep('needle');
+    assert.ok(partial && codes.includes('unreadable') && text.includes('a.log'), text);
+  });
+
+  it('is searched if its run of NULs is short, or if path names it and it has line ends', async () => {
+    const p = await project({
+      'a.log': `${LOG.repeat(500)}${'\0'.repeat(3_000_000)}${LOG.repeat(500)}needle\n`,
+      'wide.log': Buffer.from(`\ufeff${LOG.repeat(600)}needle\n`, 'utf16le'),
+      'a.db': `${`${'\0'.repeat(999)}\n`.repeat(18_000)}needle\n`,
+    });
+    await p.expect('needle', ['a.log:1000001', 'wide.log:600001']);
+    await p.expect({ pattern: 'needle', path: 'a.db' }, ['a.db:18001']);
+  });
+
   itOnLinux('is searched if its name is not UTF-8', async () => {
     const root = folderWith();
     fs.writeFileSync(Buffer.from(`${root}/caf\xe9`, 'latin1'), `${'x'.repeat(3_000_000)}\nneedle\n`);
