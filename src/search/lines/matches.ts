@@ -19,9 +19,6 @@ export interface Hit {
 /** Hits pin the chunks of output that they were cut from. Past these, a page's hits are fetched by a second search. */
 const KEPT = { hits: 8_000, streamedBytes: 2_000_000 };
 
-/** What looks like a local variable may be a field, so its file comes before those that only mention the name. */
-const DECLARING_WEIGHT = 2;
-
 export interface Keeping {
   /** The most rows that the page can need from the start of one file. */
   perFile: number;
@@ -41,6 +38,8 @@ export class Matches implements Sink {
   readonly files = new Set<FileMatches>();
   readonly definers: LineGrader;
   total = 0;
+  /** Whether any line defines or declares the name. */
+  isDefined = false;
   hitsKept = 0;
   bytesSeen = 0;
 
@@ -63,10 +62,10 @@ export class Matches implements Sink {
 /** One file's matches. Its best few definitions come first, and then its other lines from the top. */
 export class FileMatches implements MatchSink, RowGroup {
   readonly section = 0;
-  weight = 1;
+  readonly weight = 1;
   count = 0;
-  /** Its best line's. */
-  grade: number = Grade.none;
+  private best: number = Grade.none;
+  private hasLocal = false;
   private hits: Hit[] | undefined;
   private definitions: { ordinal: number; grade: number; hit: Hit | undefined }[] | undefined;
   private lastLine = 0;
@@ -76,6 +75,11 @@ export class FileMatches implements MatchSink, RowGroup {
     private readonly all: Matches,
     private readonly language: Language | undefined,
   ) {}
+
+  /** Its best line's. Where nothing defines the name, a local variable is what was sought, or a field that looks like one. */
+  get grade(): number {
+    return this.hasLocal && !this.all.isDefined ? Grade.declares : this.best;
+  }
 
   add(line: number, column: number, bytes: string | undefined, endLine: number): void {
     const { all } = this;
@@ -96,7 +100,7 @@ export class FileMatches implements MatchSink, RowGroup {
     if (!this.language || bytes === undefined || this.file.notebook?.places[line - 1]?.isCode === false) return;
     const grade = all.definers.grade(this.language, bytes, column);
     if (grade === Grade.none || (grade === 'local' && this.definitions)) return;
-    if (grade === 'local') this.weight = DECLARING_WEIGHT;
+    this.hasLocal ||= grade === 'local';
     this.promote(
       ordinal,
       grade === 'local' ? Grade.none : grade,
@@ -120,8 +124,8 @@ export class FileMatches implements MatchSink, RowGroup {
   private promote(ordinal: number, grade: number, hit: Hit | undefined): void {
     const definitions = (this.definitions ??= []);
     if (definitions.length === FIRST_SHARE && definitions[FIRST_SHARE - 1].grade >= grade) return;
-    if (grade !== Grade.none) this.weight = 1;
-    this.grade = Math.max(this.grade, grade);
+    this.best = Math.max(this.best, grade);
+    this.all.isDefined ||= grade >= Grade.declares;
     definitions.push({ ordinal, grade, hit });
     definitions.sort((a, b) => b.grade - a.grade).splice(FIRST_SHARE);
   }

@@ -176,11 +176,11 @@ describe('lines and symbols', function () {
           const stems = ['dist/a', 'docs/b', 'examples/c', 'src/d'];
           const project = await Project.of(Object.fromEntries(texts.map((t, i) => [`${stems[i]}.${extension}`, t])));
           for (const sought of NAMES) {
-            const order = async (call: object) => [
-              ...new Set((await project.grep({ ...call, limit: 2000 })).lines.map(({ path }) => path)),
-            ];
-            const bySymbols = await order({ pattern: `^${sought}$`, mode: 'symbols' });
-            assert.deepEqual(await order({ pattern: sought, word: true }), bySymbols, texts.join('\n----\n'));
+            const order = (rows: LineRow[]) => [...new Set(rows.map(({ path }) => path))];
+            const symbols = (await project.grep({ pattern: `^${sought}$`, mode: 'symbols', limit: 2000 })).lines;
+            const { lines } = await project.grep({ pattern: sought, word: true, limit: 2000 });
+            // With no definition, `lines` starts with a local variable.
+            if (symbols[0]?.definition) assert.deepEqual(order(lines), order(symbols), texts.join('\n----\n'));
           }
           project.close();
         }),

@@ -68,6 +68,13 @@ describe('the order of symbols', () => {
       assert.deepEqual(await places(files, 'body', { mode, limit: 1 }), ['z.c:7']);
   });
 
+  it('puts a local variable first in lines mode only where nothing defines its name', async () => {
+    const files = { 'a.ts': 'use(lazy);\n', 'z.test.ts': 'it(() => {\n  const lazy = 1;\n});\n' };
+    assert.deepEqual(await places(files, 'lazy', { mode: 'lines' }), ['z.test.ts:2', 'a.ts:1']);
+    const defined = { ...files, 'm.ts': 'export const lazy = 1;\n' };
+    assert.deepEqual(await places(defined, 'lazy', { mode: 'lines' }), ['m.ts:1', 'a.ts:1', 'z.test.ts:2']);
+  });
+
   it('puts first the definition that the users of a name mean, in a scope too large to rank whole', async () => {
     const files = {
       'a/stubs.h': 'void take(void) {}\nvoid print_line(void) {}\nvoid free_block(void) {}\n',
