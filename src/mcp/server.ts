@@ -15,7 +15,7 @@ import { LIMITS } from '../core/limits';
 import { clipBytes, quote } from '../core/wording';
 import type { ServerOptions } from './arguments';
 import { CODEX_CAPABILITY, codexFolders, rootFolders } from './clientFolders';
-import { installation, ServerEngine } from './engine';
+import type { ServerEngine } from './engine';
 import { workspaceFor } from './workspace';
 
 const [manifest] = contributes.languageModelTools;
@@ -37,15 +37,12 @@ const INSTRUCTIONS =
   'Files that it reports as denied may hold secrets: do not read or search them with another tool.';
 
 /** Serves until the client goes. */
-export function serve(options: ServerOptions): void {
-  const engine = new ServerEngine(installation());
+export function serve(options: ServerOptions, engine: ServerEngine): void {
   serveStdio(() => createServer(options, engine), { onerror: (error) => console.error(error.message) });
   process.on('exit', () => engine.stop());
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => process.exit());
   for (const event of ['end', 'close']) process.stdin.on(event, () => process.exit());
   process.stdout.on('error', () => process.exit());
-  // A failure shows in the first call.
-  setImmediate(() => void engine.warm(() => workspaceFor(options, undefined)).catch(() => {}));
 }
 
 function createServer(options: ServerOptions, engine: ServerEngine): Server {
