@@ -71,14 +71,14 @@ function isNoise(relative: string): boolean {
 export const JUST_CHECKED_MS = 500;
 const judged = new WeakMap<Listing, { key: string; names: string[] }>();
 
-/** The denied files in the folders that a scope enters, whatever its filters say. Ignored files are among them. */
+/** The denied files that a walk of the scope would meet, whatever its filters say, and the ignored ones that it selects. */
 export async function deniedIn(scope: SearchScope, index: RootIndex | string, signal: AbortSignal): Promise<string[]> {
   const { denied, target } = scope;
   if (!denied || target.kind === 'file') return [];
   if (typeof index !== 'string') {
-    const ignored = [...index.tree.skipped.keys()].filter(
-      (relative) => index.tree.skipped.get(relative) === 'file' && scope.contains(relative) && scope.isDenied(relative),
-    );
+    const ignored = [...index.tree.skipped.keys()]
+      .filter((relative) => index.tree.skipped.get(relative) === 'file' && scope.contains(relative))
+      .filter((relative) => scope.filter.passes(relative) && scope.isDenied(relative));
     return index.deniedIn(scope).concat(ignored);
   }
   const pace = new Pace(signal);

@@ -31,7 +31,7 @@ export async function linksNote(
     views[i].links.flatMap((link) => {
       const location = scope.locationOf(link);
       const to = (fresh ? undefined : destinations.get(location)) ?? destinationOf(location);
-      const isMissed = to && scope.judge(link, to.kind) === 'searched' && !isSearched(to.real, to.kind);
+      const isMissed = to && !isSearched(to.real, to.kind) && scope.judge(link, to.kind) === 'searched';
       return isMissed ? [scope.file(link).path] : [];
     }),
   );
