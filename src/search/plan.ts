@@ -105,21 +105,19 @@ async function deniedAt(
 ): Promise<DeniedPaths> {
   const targets = location.kind === 'found' ? location.targets : [];
   const roots = new Set(location.kind === 'found' ? targets.map(({ root }) => root) : [location.within]);
-  // Leads come from all of a worktree, and the workspace's rules hold for the same files there.
-  const twins = [...worktrees].flatMap(([own, others]) =>
-    others.filter((twin) => roots.has(twin)).map((twin) => ({ own, twin })),
-  );
-  // Leads and `include_all` reach a worktree that lies inside a workspace folder.
-  const inner = [...(denied.isBuiltIn ? [] : worktrees)].flatMap(([own, others]) =>
-    others
-      .filter((twin) => !paths.isAbsolute(twin.prefix) || paths.within(own.real, twin.real))
-      .map((twin) => ({ own, twin })),
-  );
-  const aliases = [...twins, ...inner].map(({ own, twin }) => ({ real: twin.real, named: own.real }));
+  const pairs = [...worktrees].flatMap(([own, others]) => others.map((twin) => ({ own, twin })));
+  // Leads come from all of a searched worktree.
+  const twins = pairs.map(({ twin }) => twin).filter((twin) => roots.has(twin));
+  // The workspace's rules hold for the same files there, and in a worktree inside it, which leads and `include_all` reach.
+  const isInner = (own: Root, twin: Root): boolean =>
+    !paths.isAbsolute(twin.prefix) || Boolean(paths.within(own.real, twin.real));
+  const aliases = pairs
+    .filter(({ own, twin }) => roots.has(twin) || (!denied.isBuiltIn && isInner(own, twin)))
+    .map(({ own, twin }) => ({ real: twin.real, named: own.real }));
   const scopes = targets
     .map((target) => new SearchScope(target, { recursive, includeAll, denied: undefined }))
     .filter(({ root, target, ignoring }) => root.kind === 'outside' || (!ignoring && target.kind === 'folder'))
-    .concat(everywhere(twins.map(({ twin }) => twin)).map((target) => new SearchScope(target, { denied: undefined })));
+    .concat(everywhere(twins).map((target) => new SearchScope(target, { denied: undefined })));
   const findings = await Promise.all(scopes.map((scope) => findDenials(scope, signal)));
   if (location.kind === 'missing' && location.within.kind === 'outside')
     findings.push({ tops: [topOf(location.within)], entries: [], covers: () => false });
