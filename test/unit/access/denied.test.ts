@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import { Project, underEachEngine } from '../../support/engine';
 import { each, itOnLinux, itOnPosix } from '../../support/files';
+import { filesRead } from '../../support/reads';
 
 const SECRET = 'TOKEN=swordfish\n';
 const DENIED = [
@@ -151,13 +151,8 @@ underEachEngine('denied paths', (project) => {
   });
 
   itOnLinux('are never opened', async () => {
-    // A read moves an access time that is older than the file's last change.
-    const root = (await Project.of(FILES)).root;
-    for (const name of [...DENIED, 'env.ts']) fs.utimesSync(path.join(root, name), 1, 2);
-    const p = await project(root);
-    for (const call of [{}, { include_all: true }, { include: '*' }, { pattern: 'absent' }, { mode: 'symbols' }])
-      await p.grep({ pattern: 'TOKEN', ...call });
-    const read = [...DENIED, 'env.ts'].filter((name) => fs.statSync(path.join(root, name)).atimeMs !== 1000);
+    const { root } = await Project.of(FILES);
+    const read = await filesRead(root, [...DENIED, 'env.ts'], project, 'TOKEN');
     assert.deepEqual(read, ['env.ts']);
   });
 });

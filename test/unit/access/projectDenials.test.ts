@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { DENY_LISTS } from '../../../src/access/denyLists';
 import { Project, underEachEngine } from '../../support/engine';
 import { each, itOnLinux, git, itOnPosix } from '../../support/files';
+import { filesRead } from '../../support/reads';
 
 const SECRET = 'token swordfish\n';
 const OPEN = 'token\n';
@@ -90,9 +90,7 @@ underEachEngine("a project's deny lists", (project) => {
   it("bind another worktree, with the workspace's own", async () => {
     const p = await project({ 'a.txt': SECRET, 'b.txt': SECRET, 'c.txt': OPEN });
     for (const command of ['init -q', 'add .', 'commit -qm x', 'worktree add -q ../twin'])
-      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...command.split(' ')], {
-        cwd: p.root,
-      });
+      git(p.root, ...command.split(' '));
     const twin = path.join(p.root, '../twin');
     write(p.root, '.aiignore', 'a.txt\n');
     write(twin, '.aiignore', 'b.txt\n');
@@ -157,11 +155,7 @@ underEachEngine('a link with a denied name', (project) => {
     const denied = ['dev', 'private/a', 'odd [1] *.csv'];
     const files = { '.env': { link: 'dev' }, '.aiignore': 'private\n*.csv\n', ...each([...denied, 'ok'], SECRET) };
     const { root } = await Project.of(files);
-    for (const name of [...denied, 'ok']) fs.utimesSync(path.join(root, name), 1, 2);
-    const p = await project(root);
-    for (const call of [{}, { include_all: true }, { include: '*' }, { pattern: 'absent' }, { mode: 'symbols' }])
-      await p.grep({ pattern: 'token', ...call });
-    const read = [...denied, 'ok'].filter((name) => fs.statSync(path.join(root, name)).atimeMs !== 1000);
+    const read = await filesRead(root, [...denied, 'ok'], project, 'token');
     assert.deepEqual(read, ['ok']);
   });
 });
