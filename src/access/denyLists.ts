@@ -4,6 +4,7 @@ import ignore, { type Ignore } from 'ignore';
 import { LRUCache } from 'lru-cache';
 import { systemCode } from '../core/errors';
 import { openable } from '../files/fileNames';
+import { encodingOf } from '../files/fileText';
 import { isUnder, parentOf, paths } from '../files/paths';
 
 /** The files in which a project lists, in the syntax of `.gitignore`, what models must not read. */
@@ -92,7 +93,7 @@ function readList(location: string): string | undefined {
     isThere = fs.statSync(openable(location), { throwIfNoEntry: false })?.isFile() ?? false;
     const bytes = isThere ? fs.readFileSync(openable(location)) : undefined;
     // Windows PowerShell writes UTF-16. The decoder drops a byte-order mark.
-    return bytes && new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+    return bytes && new TextDecoder(encodingOf(bytes, 'utf8')[0].replace('utf', 'utf-')).decode(bytes);
   } catch (error) {
     return isThere && systemCode(error) !== 'ENOENT' ? '*' : undefined;
   }

@@ -111,6 +111,11 @@ underEachEngine("a project's deny lists", (project) => {
     ]);
   });
 
+  it('are read in big-endian UTF-16', async () => {
+    const list = Buffer.from('\ufeffa.txt\n', 'utf16le').swap16();
+    await (await project({ '.aiignore': list, 'a.txt': SECRET })).expect('swordfish', []);
+  });
+
   it('match either Unicode form, as settings do', async () => {
     const files = { '.aiignore': 'caf\u00e9/\nne\u0301\n', ...each(['cafe\u0301/a', 'n\u00e9', 'cle\u0301'], SECRET) };
     const settings = { deniedPaths: { user: ['cl\u00e9'], workspace: [] } };
